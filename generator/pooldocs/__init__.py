@@ -1,0 +1,1 @@
+"""Publish a lab's GPU tutorials from an inventory of its pool, and run them."""

@@ -1,0 +1,57 @@
+"""GPU models and their generations."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+
+from pooldocs.catalog.tables import rows
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    capability: float
+    memory_mib: int | None  # nominal; None where it is unknown or the model comes in several sizes
+    source: str
+
+
+@dataclass(frozen=True)
+class Generation:
+    name: str
+    last_driver: str | None  # the last driver branch that supports it
+
+
+@cache
+def model_key(name: str) -> str:
+    """What is left of a name without case, punctuation and brand words: `GTX 1080` is `NVIDIA GeForce GTX 1080`."""
+    return re.sub(r"nvidia|geforce|tesla|generation|[\W_]", "", name.lower()) or name
+
+
+@cache
+def cards() -> dict[str, Card]:
+    """By `model_key`."""
+    return {
+        model_key(row["name"]): Card(
+            row["name"],
+            float(row["capability"]),
+            int(row["memory_gib"]) * 1024 if row["memory_gib"].isdigit() else None,
+            row["source"],
+        )
+        for row in rows("cards")
+    }
+
+
+@cache
+def find_card(name: str) -> Card | None:
+    """The card of this name. A MIG instance, `NAME MIG 1g.5gb`, has its parent's capability and its own memory."""
+    if instance := re.fullmatch(r"(.+) MIG ((?:\d+c\.)?\d+g\.(\d{1,4})gb\S*)", name, re.IGNORECASE):
+        parent = cards().get(model_key(instance[1]))
+        full = f"{parent.name} MIG {instance[2].lower()}" if parent else ""
+        return parent and replace(parent, name=full, memory_mib=int(instance[3]) * 1024)
+    return cards().get(model_key(name))
+
+
+@cache
+def generation(capability: float | None) -> Generation | None:
+    earlier = [row for row in rows("generations") if capability and float(row["capability"]) <= capability < 13]
+    return Generation(earlier[-1]["name"], earlier[-1]["last_driver"] or None) if earlier else None

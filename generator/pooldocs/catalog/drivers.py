@@ -1,0 +1,42 @@
+"""Which NVIDIA driver goes with which CUDA version."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from pooldocs.catalog.tables import rows
+
+
+@dataclass(frozen=True)
+class CudaMajor:
+    driver_floor: str
+    lowest_capability: float
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, version.split(".")))
+
+
+def older(version: str, than: str) -> bool:
+    """Compares as far as both go, so a bare branch `580` is neither older nor newer than `580.65.06`."""
+    ours, theirs = numbers(version), numbers(than)
+    return ours[: len(theirs)] < theirs[: len(ours)]
+
+
+def cuda_major(cuda: str) -> CudaMajor | None:
+    for row in rows("cuda_majors"):
+        if row["major"] == cuda.partition(".")[0]:
+            return CudaMajor(row["driver_floor"], float(row["lowest_capability"]))
+    return None
+
+
+def toolkit_driver(cuda: str) -> str | None:
+    """The driver released with a toolkit: the first that can compile its PTX."""
+    return next((row["driver"] for row in rows("toolkits") if row["cuda"] == cuda), None)
+
+
+@cache
+def cuda_of_driver(driver: str) -> str:
+    """The CUDA version that a driver reports as its own; for a branch that the catalog lacks, the one before."""
+    toolkits = rows("toolkits")
+    reached = [row for row in toolkits if numbers(row["driver"])[0] <= numbers(driver)[0]]
+    return (reached[-1] if reached else toolkits[0])["cuda"]

@@ -1,0 +1,127 @@
+"""The rules that decide whether a build runs on a card."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from pooldocs import catalog
+from pooldocs.catalog import Build, older
+from pooldocs.inventory import Environment, Gpu, Kind, Model, Pool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`reason` goes on from the build's name: "2.8.0+cu128 " + "has no code for capability 6.1"."""
+
+    answer: Literal["yes", "no", "unknown"]
+    code: str
+    reason: str
+
+    @property
+    def fails(self) -> bool:
+        return self.answer == "no"
+
+
+def _target(text: str) -> tuple[int, str]:
+    return int(text.rstrip("af")), text.lstrip("0123456789")
+
+
+def _reaches(target: str, capability: float, *, is_ptx: bool) -> bool:
+    """Machine code stays within its major version and PTX does not. `a` means one capability, `f` one major."""
+    (built, suffix), card = _target(target), round(capability * 10)
+    if suffix == "a":
+        return card == built
+    return card >= built and (card // 10 == built // 10 or (is_ptx and not suffix))
+
+
+def _code(build: Build, capability: float | None, driver: str | None) -> Verdict:
+    major = catalog.cuda_major(build.cuda) if build.cuda else None
+    if capability is None:
+        return Verdict("unknown", "unknown-card", "cannot be judged without the card's capability")
+    missing = Verdict("no", "no-kernel", f"has no code for capability {capability}")
+    if build.machine_code is None:
+        if major and capability < major.lowest_capability:
+            return missing
+        return Verdict("unknown", "unknown-build", "has no architecture list in the catalog")
+    if native := [target for target in build.machine_code if _reaches(target, capability, is_ptx=False)]:
+        return Verdict("yes", "", f"has machine code sm_{native[-1]}, which runs on capability {capability}")
+    if build.ptx is None and capability * 10 > max(_target(target)[0] for target in build.machine_code):
+        return Verdict("unknown", "unknown-build", "has no machine code for it, and its PTX is not known")
+    ptx = [target for target in build.ptx or () if _reaches(target, capability, is_ptx=True)]
+    if not ptx:
+        return missing
+    compiler = catalog.toolkit_driver(build.cuda or "")
+    if compiler is None:
+        return Verdict("unknown", "unknown-build", "has only PTX for it, and the driver that compiles it is not known")
+    if driver and older(driver, compiler):
+        return Verdict("no", "old-driver", f"has only PTX for it, which needs driver {compiler}, not {driver}")
+    return Verdict("yes", "ptx-only", f"has only PTX (compute_{ptx[-1]}) for it, which is compiled at first use")
+
+
+def _objections(
+    build: Build, capability: float | None, driver: str | None, glibc: str | None, python: str | None
+) -> Iterator[Verdict]:
+    major = catalog.cuda_major(build.cuda) if build.cuda else None
+    generation = catalog.generation(capability)
+    if driver is None:
+        yield Verdict("unknown", "unknown-driver", "cannot be judged without the driver's version")
+    elif generation and generation.last_driver and older(generation.last_driver, driver):
+        reason = f"finds no card: {generation.name} ends with driver {generation.last_driver}, and this is {driver}"
+        yield Verdict("no", "new-driver", reason)
+    elif major is None:
+        yield Verdict("unknown", "unknown-build", "needs a driver that the catalog does not know")
+    elif older(driver, major.driver_floor):
+        yield Verdict("no", "old-driver", f"needs driver {major.driver_floor} or later, not {driver}")
+    if glibc and build.glibc and older(glibc, build.glibc):
+        yield Verdict("no", "old-glibc", f"needs glibc {build.glibc} or later, not {glibc}")
+    if python and (older(python, build.python_min or python) or older(build.python_max or python, python)):
+        span = f"{build.python_min} to {build.python_max}" if build.python_max else f"{build.python_min} or later"
+        yield Verdict("no", "wrong-python", f"is built for Python {span}, not {python}")
+
+
+@cache
+def _judge(
+    build: Build, capability: float | None, driver: str | None, glibc: str | None, python: str | None
+) -> Verdict:
+    if build.cpu_only:
+        return Verdict("no", "cpu-build", "has no CUDA code at all")
+    verdicts = [_code(build, capability, driver), *_objections(build, capability, driver, glibc, python)]
+    return min(verdicts, key=lambda verdict: ("no", "unknown", "yes").index(verdict.answer))
+
+
+def judge(build: Build, gpu: Gpu, python: str | None = None) -> Verdict:
+    """The first reason why not; else the first thing that is unknown; else why it runs."""
+    return _judge(build, gpu.capability, gpu.driver, gpu.glibc, python)
+
+
+def caveats_for(build: Build, capability: float | None) -> list[catalog.Caveat]:
+    return [
+        caveat
+        for caveat in catalog.caveats()
+        if capability and caveat.lowest <= capability <= caveat.highest
+        if not caveat.variants or build.variant in caveat.variants
+    ]
+
+
+def kinds_for(env: Environment | None, among: Pool | Model) -> list[Kind]:
+    """The cards that an environment's jobs may use: not excluded, and not known to fail."""
+    usable = (kind for kind in among.kinds if not kind.gpu.exclude)
+    return [kind for kind in usable if env is None or not judge(env.build, kind.gpu, env.python_version).fails]
+
+
+def environments_for(pool: Pool, among: Pool | Model) -> list[Environment]:
+    """The environments that run on some of these cards, in the inventory's order; those in doubt come last."""
+
+    def in_doubt(env: Environment) -> bool:
+        return all(judge(env.build, kind.gpu, env.python_version).answer != "yes" for kind in among.kinds)
+
+    return sorted((env for env in pool.environments if kinds_for(env, among)), key=in_doubt)
+
+
+def capability_range(build: Build) -> tuple[float | None, float | None]:
+    """The lowest and highest capability that a build has code for. PTX leaves the top open."""
+    targets = [_target(target)[0] for target in (*(build.machine_code or ()), *(build.ptx or ()))]
+    if not targets:
+        return None, None
+    return min(targets) / 10, None if build.ptx else (max(targets) // 10 * 10 + 9) / 10

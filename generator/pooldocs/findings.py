@@ -1,0 +1,65 @@
+"""A finding is one problem, with its place, a stable code and the fix."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, order=True)
+class Finding:
+    file: str
+    line: int
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+    fix: str = ""
+
+    def __str__(self) -> str:
+        head = f"{self.file}:{self.line}: {self.severity} [{self.code}] {self.message}"
+        return "\n  ".join([head, *self.fix.splitlines()])
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.message}\n{self.fix}".strip()
+
+    def as_json(self) -> dict[str, str | int]:
+        place: dict[str, str | int] = {"file": self.file, "line": self.line}
+        return {"severity": self.severity, "code": self.code, **place, "message": self.explanation}
+
+    def as_annotation(self) -> str:
+        """A GitHub Actions workflow command."""
+        data = {ord(c): f"%{ord(c):02X}" for c in "%\r\n"}
+        file = self.file.translate(data | {ord(":"): "%3A", ord(","): "%2C"})
+        return f"::{self.severity} file={file},line={self.line},title={self.code}::{self.explanation.translate(data)}"
+
+
+def error(code: str, file: str, line: int, message: str, fix: str = "") -> Finding:
+    return Finding(file, line, "error", code, message, fix)
+
+
+def warning(code: str, file: str, line: int, message: str, fix: str = "") -> Finding:
+    return Finding(file, line, "warning", code, message, fix)
+
+
+def errors(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "error"]
+
+
+class BadInput(Exception):
+    """The work cannot go on until these findings are mended. Commands exit 1."""
+
+    def __init__(self, *findings: Finding) -> None:
+        super().__init__("\n".join(map(str, findings)))
+        self.findings = findings
+
+
+class NoAnswer(Exception):
+    """The pool is out of reach, or the sandbox cannot start. Commands exit 3."""
+
+
+FORMATS: dict[str, Callable[[Iterable[Finding]], str]] = {
+    "text": lambda findings: "\n".join(map(str, findings)),
+    "json": lambda findings: json.dumps({"findings": [finding.as_json() for finding in findings]}, indent=2),
+    "github": lambda findings: "\n".join(finding.as_annotation() for finding in findings),
+}

@@ -1,0 +1,122 @@
+"""From the text of an inventory to its model."""
+
+import gc
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from pooldocs import catalog
+from pooldocs.files import MIB, read_text
+from pooldocs.findings import BadInput, error
+from pooldocs.inventory import schema
+from pooldocs.inventory.model import Environment, Gpu, Host, Inventory, Named, Pool, Sharing
+from pooldocs.inventory.tree import Mapping, line_of, parse_tree
+from pooldocs.inventory.validation import validated
+from pooldocs.inventory.values import Memory
+
+MAX_SIZE = 16 * MIB
+MAX_POOL_CARDS = 500_000
+
+
+def find_inventory(folder: Path) -> Path:
+    """The inventory of a site, or where it would be."""
+    usual, other = folder / "inventory.yml", folder / "inventory.yaml"
+    if usual.exists() and other.exists():
+        raise BadInput(error("two-inventories", other.name, 1, f"There is also an {usual.name}.", "Keep one."))
+    return other if other.exists() else usual
+
+
+def read_inventory(folder: Path) -> tuple[str, str]:
+    """Its text and its file name."""
+    path = find_inventory(folder)
+    if not path.exists():
+        fix = "Work in the site's folder. For a new site, run `pooldocs init DIR` or `pooldocs sync --write`."
+        raise BadInput(error("no-inventory", path.name, 1, "This folder has no inventory.", fix))
+    return read_text(path, path.name, MAX_SIZE), path.name
+
+
+def load_inventory(folder: Path) -> Inventory:
+    return parse_inventory(*read_inventory(folder))
+
+
+def parse_inventory(text: str, file: str = "inventory.yml") -> Inventory:
+    """Raises BadInput with every error in the text."""
+    collecting = gc.isenabled()
+    gc.disable()  # nothing here makes cycles, and collecting doubles the time for 10,000 hosts
+    try:
+        tree, findings = parse_tree(text, file)
+        _refuse_newer_format(tree, file)
+        entry = validated(schema.InventoryEntry, Mapping() if tree is None else tree, file, findings)
+        pools = (_PoolReader(tree, file, name).pool(pool) for name, pool in entry.pools.items())
+        return Inventory(file, entry.example, Named(pools))
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _refuse_newer_format(tree: object, file: str) -> None:
+    """Before anything else: a newer format's keys would all look like mistakes."""
+    stated = str(tree.get("format")) if isinstance(tree, dict) else ""
+    if re.fullmatch("[0-9]{1,9}", stated) and int(stated) > schema.FORMAT:
+        message = f"format: this inventory has format {stated}, and this pooldocs reads up to {schema.FORMAT}."
+        raise BadInput(error("newer-format", file, line_of(tree, ["format"]), message, "Upgrade pooldocs."))
+
+
+def _sharing(entry: schema.SharingEntry, inherited: Sharing) -> Sharing:
+    shares = entry.divide or entry.repeat
+    if shares is None:
+        return inherited
+    return Sharing("divide" if entry.divide else "repeat", shares) if shares > 1 else Sharing()
+
+
+class _PoolReader:
+    def __init__(self, tree: object, file: str, name: str) -> None:
+        self.tree, self.file, self.name = tree, file, name
+        self.spellings: dict[str, str] = {}
+
+    def line(self, *path: str | int) -> int:
+        return line_of(self.tree, ("pools", self.name, *path))
+
+    def pool(self, entry: schema.PoolEntry) -> Pool:
+        if sum(gpu.count for host in entry.hosts.values() for gpu in host.gpus) > MAX_POOL_CARDS:
+            message = f"pools.{self.name} has more cards than the limit of {MAX_POOL_CARDS:,}."
+            raise BadInput(error("limit", self.file, self.line(), message, "Check each `count`."))
+        sharing = _sharing(entry, Sharing())
+        return Pool(
+            self.name,
+            entry.scheduler,
+            entry.version,
+            entry.updated,
+            entry.login,
+            entry.manager,
+            sharing,
+            Named(self.environment(name, environment) for name, environment in entry.environments.items()),
+            entry.software,
+            Named(self.host(name, host, sharing, entry.glibc) for name, host in entry.hosts.items()),
+            self.file,
+            {"": self.line(), "version": self.line("version"), "cwltool": self.line("software", "cwltool", "version")},
+        )
+
+    def environment(self, name: str, entry: schema.EnvironmentEntry) -> Environment:
+        build = catalog.find_build(entry.torch)
+        build = replace(build, cuda=entry.cuda or build.cuda)
+        if entry.architectures:
+            machine_code, ptx = catalog.parse_architectures(entry.architectures)
+            build = replace(build, machine_code=machine_code, ptx=ptx, confidence="high", source=self.file)
+        in_path = re.search(r"/python(3\.[0-9]{1,2})$", entry.python)
+        python_version = entry.python_version or (in_path[1] if in_path else None)
+        line = self.line("environments", name, "torch")
+        return Environment(name, entry.python, entry.torch, build, python_version, line)
+
+    def host(self, name: str, entry: schema.HostEntry, sharing: Sharing, glibc: str | None) -> Host:
+        sharing, glibc = _sharing(entry, sharing), entry.glibc or glibc
+        cards: list[Gpu] = []
+        for index, gpu in enumerate(entry.gpus):
+            known = catalog.find_card(gpu.name)
+            model = known.name if known else self.spellings.setdefault(catalog.model_key(gpu.name), gpu.name)
+            capability = known.capability if known else gpu.capability
+            memory = gpu.memory or (Memory(known.memory_mib) if known and known.memory_mib else None)
+            place = name, entry.driver, glibc, sharing, self.line("hosts", name, "gpus", index)
+            cards += (Gpu(model, capability, memory, gpu.uuid, gpu.gres, gpu.exclude, *place) for _ in range(gpu.count))
+        partitions, line = tuple(entry.partitions), self.line("hosts", name)
+        return Host(name, entry.cpus, entry.memory, entry.driver, glibc, sharing, partitions, tuple(cards), line)

@@ -1,0 +1,259 @@
+"""What an inventory says, frozen. Pages see these objects, so their attributes are part of the interface."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Any, Literal, Protocol, TypeVar
+
+from pooldocs import catalog
+from pooldocs.inventory.schema import SoftwareEntry
+from pooldocs.inventory.values import Memory
+
+
+class _HasName(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+T = TypeVar("T")
+N = TypeVar("N", bound=_HasName)
+
+
+class Named(tuple[N, ...]):
+    """Things in the inventory's order that can also be looked up by name: `pools[0]`, `pools["lab"]`."""
+
+    @cached_property
+    def by_name(self) -> dict[str, N]:
+        return {item.name: item for item in self}
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.by_name[key] if isinstance(key, str) else super().__getitem__(key)
+
+    def __contains__(self, item: object) -> bool:
+        return item in self.by_name if isinstance(item, str) else super().__contains__(item)
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[tuple[T, ...]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return [tuple(group) for group in groups.values()]
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """How often HTCondor offers each card. False when it is once."""
+
+    mode: Literal["divide", "repeat"] | None = None
+    shares: int = 1
+
+    def __bool__(self) -> bool:
+        return self.shares > 1
+
+    def __str__(self) -> str:
+        return f"{self.mode} {self.shares}" if self else "no sharing"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Gpu:
+    """One physical card or MIG instance, with the facts of its host that decide what runs on it."""
+
+    name: str
+    capability: float | None
+    memory: Memory | None
+    uuid: str | None
+    gres: str | None
+    exclude: str | None
+    host: str
+    driver: str | None
+    glibc: str | None
+    sharing: Sharing
+    line: int
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def device_name(self) -> str:
+        """The name that the driver reports. Branches before 465 leave out `NVIDIA `."""
+        return self.name.removeprefix("NVIDIA ") if self.driver and catalog.older(self.driver, "465") else self.name
+
+    @property
+    def advertised_memory(self) -> Memory | None:
+        divided = self.memory and self.sharing.mode == "divide"
+        return Memory(self.memory // self.sharing.shares) if self.memory and divided else self.memory
+
+    @property
+    def traits(self) -> Hashable:
+        """Everything but its place and UUID."""
+        card = self.name, self.capability, self.memory, self.gres, self.exclude
+        return *card, self.driver, self.glibc, self.sharing.mode, self.sharing.shares
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """Cards with the same traits. Rules are applied to `gpu` once, however many hosts share them."""
+
+    gpus: tuple[Gpu, ...]
+
+    @property
+    def gpu(self) -> Gpu:
+        return self.gpus[0]
+
+    @cached_property
+    def hosts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(gpu.host for gpu in self.gpus))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The cards of one name in a pool, without the excluded ones."""
+
+    kinds: tuple[Kind, ...]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.kinds[0].gpu.name
+
+    @property
+    def capability(self) -> float | None:
+        return next((kind.gpu.capability for kind in self.kinds if kind.gpu.capability), None)
+
+    @property
+    def generation(self) -> str | None:
+        known = catalog.generation(self.capability)
+        return known.name if known else None
+
+    @property
+    def memory(self) -> Memory | None:
+        """The smallest, where cards of this name differ."""
+        return min((kind.gpu.memory for kind in self.kinds if kind.gpu.memory), default=None)
+
+    @cached_property
+    def gpus(self) -> tuple[Gpu, ...]:
+        return tuple(gpu for kind in self.kinds for gpu in kind.gpus)
+
+    @property
+    def count(self) -> int:
+        return len(self.gpus)
+
+    @cached_property
+    def hosts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(host for kind in self.kinds for host in kind.hosts))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Host:
+    name: str
+    cpus: int | None = None
+    memory: Memory | None = None
+    driver: str | None = None
+    glibc: str | None = None
+    sharing: Sharing = Sharing()
+    partitions: tuple[str, ...] = ()
+    cards: tuple[Gpu, ...] = ()  # excluded ones too
+    line: int = 1
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def gpus(self) -> tuple[Gpu, ...]:
+        return tuple(card for card in self.cards if not card.exclude)
+
+    @property
+    def short_name(self) -> str:
+        return self.name.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Environment:
+    name: str
+    python: str
+    torch: str  # the pin as written
+    build: catalog.Build
+    python_version: str | None = None
+    line: int = 1  # of the pin
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    name: str
+    scheduler: str
+    version: str | None
+    updated: date | None
+    login: str | None
+    manager: str | None
+    sharing: Sharing  # the default; each host and card has its own
+    environments: Named[Environment]
+    software: SoftwareEntry
+    hosts: Named[Host]
+    file: str
+    lines: dict[str, int] = field(repr=False)  # of the pool itself (""), `version` and `cwltool`
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def cards(self) -> tuple[Gpu, ...]:
+        """Every card, excluded ones too."""
+        return tuple(card for host in self.hosts for card in host.cards)
+
+    @cached_property
+    def gpus(self) -> tuple[Gpu, ...]:
+        return tuple(card for card in self.cards if not card.exclude)
+
+    @cached_property
+    def kinds(self) -> tuple[Kind, ...]:
+        """Excluded cards too."""
+        return tuple(map(Kind, grouped(self.cards, lambda card: card.traits)))
+
+    @cached_property
+    def models(self) -> Named[Model]:
+        usable = (kind for kind in self.kinds if not kind.gpu.exclude)
+        return Named(map(Model, grouped(usable, lambda kind: kind.gpu.name)))
+
+    @cached_property
+    def host_kinds(self) -> tuple[tuple[Host, ...], ...]:
+        """Hosts that differ only in name and UUIDs, together."""
+        return tuple(grouped(self.hosts, lambda h: (h.cpus, h.memory, h.partitions, *(c.traits for c in h.cards))))
+
+    @cached_property
+    def gpu_hosts(self) -> tuple[Host, ...]:
+        return tuple(host for host in self.hosts if host.gpus)
+
+    @cached_property
+    def cpu_hosts(self) -> tuple[Host, ...]:
+        return tuple(host for host in self.hosts if not host.cards)
+
+    @cached_property
+    def sharings(self) -> tuple[Sharing, ...]:
+        """Each way in which the usable cards are offered."""
+        return tuple(dict.fromkeys(kind.gpu.sharing for kind in self.kinds if not kind.gpu.exclude))
+
+    @cached_property
+    def _by_short_name(self) -> dict[str, tuple[Host, ...]]:
+        return {group[0].short_name.lower(): group for group in grouped(self.hosts, lambda h: h.short_name.lower())}
+
+    def find_host(self, name: str) -> Host | None:
+        """The host that a scheduler or `hostname` calls this, with or without its domain."""
+        short, _, domain = name.lower().partition(".")
+        namesakes = self._by_short_name.get(short, ())
+        exact = [host for host in namesakes if host.name.lower() == name.lower()]
+        close = exact or [host for host in namesakes if not domain or host.name == host.short_name]
+        return close[0] if len(close) == 1 else None
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    file: str
+    example: bool
+    pools: Named[Pool]

@@ -1,0 +1,206 @@
+"""The keys that an inventory may hold. The loader and the published JSON Schema both come from these classes."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import PydanticCustomError
+
+from pooldocs import catalog
+from pooldocs.inventory import values
+
+FORMAT = 1
+MAX_HOSTS = 50_000  # in one pool
+MAX_CARDS = 64  # `count`, and entries under one host
+MAX_SHARES = 64
+
+
+def _text(parse: Callable[[str], object], schema_type: Any = str) -> PlainValidator:
+    def validate(value: object) -> object:
+        if not isinstance(value, str):
+            raise ValueError("Write a single value here, not a list or mapping.")
+        return parse(value)
+
+    return PlainValidator(validate, json_schema_input_type=schema_type)
+
+
+def _number(most: int) -> PlainValidator:
+    def parse(text: str) -> int:
+        if not 1 <= (number := values.whole_number(text)) <= most:
+            raise PydanticCustomError("limit", f"Write a number from 1 to the limit of {most:,}.")
+        return number
+
+    return _text(parse, Annotated[int, Field(ge=1, le=most)])
+
+
+def _split_commas(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _join(value: object) -> object:
+    return " ".join(map(str, value)) if isinstance(value, list) else value
+
+
+Label = Annotated[str, _text(values.label, str | int)]
+Text = Annotated[str, _text(values.free_text)]
+Path = Annotated[str, _text(values.absolute_path)]
+Dotted = Annotated[str, _text(values.dotted_version, str | float)]
+Size = Annotated[values.Memory, _text(values.memory, str | int)]
+Shares = Annotated[int, _number(MAX_SHARES)]
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ignore_case(cls, data: object) -> object:
+        if data is None:
+            raise PydanticCustomError("empty", "Fill it in, or write `{}` if there is nothing to say.")
+        if not isinstance(data, dict) or all(map(str.islower, data)):
+            return data
+        # A key in two spellings keeps the odd one, which is then reported as unknown.
+        return {key if key.lower() in data else key.lower(): value for key, value in data.items()}
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_empty(cls, value: object) -> object:
+        if value is None or (isinstance(value, str) and not value.strip()):
+            raise PydanticCustomError("empty", "Fill it in, or remove the key.")
+        return value
+
+
+class SharingEntry(Entry):
+    divide: Shares | None = None
+    """Each card is offered this many times, with its memory divided. 1 means no sharing."""
+    repeat: Shares | None = None
+    """Each card is offered this many times, with its whole memory."""
+    glibc: Dotted | None = None
+    """The workers' C library, as `ldd --version` prints it."""
+
+    @field_validator("repeat")
+    @classmethod
+    def _one_way(cls, repeat: int, info: ValidationInfo) -> int:
+        if info.data.get("divide"):
+            raise PydanticCustomError("conflict", "Keep either `divide` or `repeat`.")
+        return repeat
+
+
+class GpuEntry(Entry):
+    name: Text
+    """As nvidia-smi prints it."""
+    memory: Size | None = None
+    """Of the whole card."""
+    capability: Annotated[float, _text(values.capability, str | float)] | None = None
+    """Compute capability. Optional where the catalog knows the name."""
+    uuid: Annotated[str, _text(values.uuid)] | None = None
+    count: Annotated[int, _number(MAX_CARDS)] = 1
+    """Identical cards on this host, when no UUID is given."""
+    gres: Label | None = None
+    """Slurm's type label for the card."""
+    exclude: Text | None = None
+    """Why the card is left out of the tutorials. Jobs are fenced off it."""
+
+    @field_validator("capability")
+    @classmethod
+    def _agrees_with_catalog(cls, capability: float, info: ValidationInfo) -> float:
+        card = catalog.find_card(info.data.get("name", ""))
+        if card and card.capability != capability:
+            fix = f"The catalog has {card.capability} for {card.name}. Correct the name, or remove `capability`."
+            raise PydanticCustomError("capability", fix)
+        return capability
+
+    @field_validator("uuid")
+    @classmethod
+    def _is_new(cls, uuid: str, info: ValidationInfo) -> str:
+        seen: set[str] = info.context if isinstance(info.context, set) else set()
+        if uuid in seen:
+            raise PydanticCustomError("uuid", "An earlier card has the same UUID. Copy each from `nvidia-smi -L`.")
+        seen.add(uuid)
+        return uuid
+
+    @field_validator("count")
+    @classmethod
+    def _one_per_uuid(cls, count: int, info: ValidationInfo) -> int:
+        if count > 1 and info.data.get("uuid"):
+            raise PydanticCustomError("conflict", "A UUID names one card. List each card, or remove `uuid`.")
+        return count
+
+
+class HostEntry(SharingEntry):
+    cpus: Annotated[int, _number(100_000)] | None = None
+    memory: Size | None = None
+    """Host RAM."""
+    driver: Annotated[str, _text(values.driver, str | float)] | None = None
+    """The NVIDIA driver's version, as nvidia-smi prints it."""
+    partitions: Annotated[list[Label], BeforeValidator(_split_commas, json_schema_input_type=list[str] | str)] = []
+    """Slurm partitions that hold this node."""
+    gpus: list[GpuEntry] = Field(default=[], max_length=MAX_CARDS)
+
+
+class EnvironmentEntry(Entry):
+    python: Path
+    """The interpreter, at one path on every worker."""
+    torch: Annotated[str, _text(values.pin, str | float)]
+    """The pinned build, such as 2.8.0+cu126. A bare release means what plain `pip install` gives."""
+    python_version: Dotted | None = None
+    architectures: (
+        Annotated[str, _text(values.architectures), BeforeValidator(_join, json_schema_input_type=list[str] | str)]
+        | None
+    ) = None
+    """The GPU code in a build that the catalog lacks, as `pooldocs wheels --inspect` prints it."""
+    cuda: Dotted | None = None
+    """The build's CUDA version, where the pin does not tell it."""
+
+
+class MatlabEntry(Entry):
+    release: Label
+    """Of the compiler and the Runtime, such as R2025b."""
+    runtime: Path
+    """The MATLAB Runtime's folder on every worker."""
+
+
+class CwltoolEntry(Entry):
+    version: Dotted
+    path: Path | None = None
+    """The cwltool program on every worker, if it is not on the PATH of a job."""
+
+
+class SoftwareEntry(Entry):
+    matlab: MatlabEntry | None = None
+    cwltool: CwltoolEntry | None = None
+
+
+class PoolEntry(SharingEntry):
+    scheduler: Annotated[Literal["htcondor", "slurm"], BeforeValidator(lambda value: str(value).lower())]
+    version: Dotted | None = None
+    """The scheduler's version."""
+    updated: Annotated[date, _text(values.day)] | None = None
+    """When the hosts were last compared with the pool."""
+    login: Label | None = None
+    """Where members submit."""
+    manager: Label | None = None
+    """The central manager or controller, if it is not the login host."""
+    environments: dict[Label, EnvironmentEntry] = {}
+    software: SoftwareEntry = Field(default_factory=SoftwareEntry)
+    hosts: dict[Label, HostEntry] = Field(max_length=MAX_HOSTS)
+    """The workers, by name."""
+
+
+class InventoryEntry(Entry):
+    """A lab's pools, for pooldocs."""
+
+    format: Annotated[int, _number(FORMAT)]
+    example: Annotated[bool, _text(values.switch, bool)] = False
+    """The hosts are invented: the site says so, and live runs are refused."""
+    pools: dict[Label, PoolEntry] = Field(min_length=1)

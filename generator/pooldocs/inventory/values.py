@@ -1,0 +1,117 @@
+"""Single values as people type them. Each parser takes text, and raises a ValueError that says what to write."""
+
+import re
+from datetime import date, datetime
+from functools import lru_cache
+
+from packaging.version import InvalidVersion, Version
+
+_UNITS = {"k": 1 / 1024, "": 1, "m": 1, "g": 1024, "t": 1024 * 1024}
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+
+
+class Memory(int):
+    """MiB, printed as people say it: `24 GiB`, `23.7 GiB`, `512 MiB`."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return f"{round(self / 1024, 1):,g} GiB" if self >= 1024 else f"{int(self)} MiB"
+
+    @property
+    def mib(self) -> int:
+        return int(self)
+
+
+def _matching(pattern: str, text: str, expected: str) -> re.Match[str]:
+    if found := re.fullmatch(pattern, text.strip(), re.IGNORECASE | re.ASCII):
+        return found
+    raise ValueError(f"Write {expected}.")
+
+
+@lru_cache(maxsize=1024)
+def memory(text: str) -> Memory:
+    """`8GB`, `8 GiB` and `8192` are the same: like HTCondor, we read every unit as binary and none as MiB."""
+    expected = "a size such as `8 GiB` or `8192 MiB`, with a dot for decimals"
+    number = r"\d{1,3}(?:[,_ ]\d{3}){1,3}|\d{1,12}(?:\.\d{1,6})?"
+    found = _matching(rf"({number}) *(?:([kmgt])(?:i?b)?)?", " ".join(text.split()), expected)
+    mib = round(float(re.sub("[,_ ]", "", found[1])) * _UNITS[(found[2] or "").lower()])
+    if mib < 256:
+        raise ValueError(f"That is only {mib} MiB. Write {expected}.")
+    return Memory(mib)
+
+
+def whole_number(text: str) -> int:
+    return int(_matching(r"(\d{1,12})(?:\.0+)?", text, "a whole number")[1])
+
+
+def switch(text: str) -> bool:
+    return _matching("(true|yes|on)|false|no|off", text, "`true` or `false`")[1] is not None
+
+
+def capability(text: str) -> float:
+    found = _matching(r"([1-9]\d?)(?:[.,](\d)0?)|sm_([1-9]\d?)(\d)|([1-9]|1\d)", text, "a capability such as `6.1`")
+    return float(".".join(part for part in found.groups() if part))
+
+
+def dotted_version(text: str) -> str:
+    return _matching(r"v?(\d{1,4}(?:\.\d{1,14}){1,3})", text, "a version such as `24.0.1` or `3.11`")[1]
+
+
+def driver(text: str) -> str:
+    return _matching(r"\d{3,4}(?:\.\d{1,3}){0,2}", text, "the driver version as nvidia-smi prints it: `560.35.03`")[0]
+
+
+def pin(text: str) -> str:
+    try:
+        return str(Version(_matching(r"(?:torch *==)? *(v?\d\S{0,79})", text, "a version such as `2.8.0+cu126`")[1]))
+    except InvalidVersion:
+        raise ValueError("Write one exact version, such as `2.8.0+cu126`.") from None
+
+
+def architectures(text: str) -> str:
+    expected = "the list that `pooldocs wheels --inspect` prints, such as `sm_80 sm_90 compute_90`"
+    return _matching(r"(?:(?:sm|compute)_\d{2,3}[af]?[, ]*)+", text, expected)[0].lower()
+
+
+def uuid(text: str) -> str:
+    found = _matching(rf"(?:(GPU|MIG)-)?({_UUID})", text, "the whole UUID, as `nvidia-smi -L` prints it")
+    return f"{(found[1] or 'GPU').upper()}-{found[2].lower()}"
+
+
+def label(text: str) -> str:
+    """A host, pool, environment, partition or GRES type. These go where nothing can be quoted."""
+    expected = "a name of at most 253 letters, digits, dots, hyphens and underscores"
+    return _matching(r"\w[\w.-]{0,252}", text, expected)[0]
+
+
+def free_text(text: str) -> str:
+    words = " ".join(text.split())
+    if not words.isprintable() or len(words) > 500:
+        raise ValueError("Write at most 500 printable characters.")
+    return words
+
+
+def absolute_path(text: str) -> str:
+    if not (text.startswith("/") and text.isprintable() and len(text) <= 4096):
+        raise ValueError("Write an absolute path on one line, the same on every worker.")
+    return text
+
+
+def day(text: str) -> date:
+    """Any spelling that names one day: `2026-11-20`, `20 November 2026`, `20/11/2026`; not `01/02/2026`."""
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        from dateutil.parser import parse  # slow to import, and seldom needed
+
+    year_first = bool(re.match(r"\s*\d{4}", text))
+    try:
+        # Two defaults expose a missing part, and two orders expose a day that could be a month.
+        first = parse(text[:80], default=datetime(2000, 1, 1), ignoretz=True)
+        second = parse(text[:80], default=datetime(2004, 3, 3), ignoretz=True, dayfirst=not year_first)
+    except (ValueError, ArithmeticError):
+        raise ValueError("Write a date such as `2026-11-20`.") from None
+    if first.date() != second.date():
+        raise ValueError("It could mean more than one day. Write the year, month and day: `2026-11-20`.")
+    return first.date()

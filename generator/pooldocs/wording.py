@@ -1,0 +1,33 @@
+"""Lists, counts and suggestions in plain English, for findings and pages alike."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def listed(items: Iterable[object], last: str = "and", most: int = 6) -> str:
+    """`a, b and c`, without repeats. A long list ends in `and 994 more`."""
+    names = list(dict.fromkeys(map(str, items)))
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(number: int, noun: str = "", plural: str = "") -> str:
+    """`no cards`, `one card`, `12 cards`."""
+    word = _NUMBERS[number] if 0 <= number < len(_NUMBERS) else f"{number:,}"
+    return f"{word} {noun if number == 1 or not noun else plural or noun + 's'}".strip()
+
+
+def suggestion(word: str, known: Iterable[str], kind: str = "names") -> str:
+    """The fix for an unknown word: its nearest neighbour, or else the words that exist."""
+    by_case = {name.lower(): name for name in known}
+    if close := difflib.get_close_matches(word.lower()[:100], by_case, n=1):
+        return f"Did you mean `{by_case[close[0]]}`?"
+    return f"Known {kind}: {listed(by_case.values(), most=16) or 'none'}."
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
