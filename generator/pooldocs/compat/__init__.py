@@ -1,7 +1,15 @@
 """Does this build run on this card and driver, and which build would?"""
 
 from pooldocs.compat.advice import alternatives, cover, last_release
-from pooldocs.compat.verdict import Verdict, capability_range, caveats_for, environments_for, judge, kinds_for
+from pooldocs.compat.verdict import (
+    Verdict,
+    capability_range,
+    caveats_for,
+    driver_too_new,
+    environments_for,
+    judge,
+    kinds_for,
+)
 
 __all__ = [
     "Verdict",
@@ -9,6 +17,7 @@ __all__ = [
     "capability_range",
     "caveats_for",
     "cover",
+    "driver_too_new",
     "environments_for",
     "judge",
     "kinds_for",

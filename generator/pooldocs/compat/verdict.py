@@ -59,14 +59,20 @@ def _code(build: Build, capability: float | None, driver: str | None) -> Verdict
     return Verdict("yes", "ptx-only", f"has only PTX (compute_{ptx[-1]}) for it, which is compiled at first use")
 
 
+def driver_too_new(capability: float | None, driver: str | None) -> catalog.Generation | None:
+    """The card's generation, if the driver has dropped it."""
+    generation = catalog.generation(capability)
+    dropped = driver and generation and generation.last_driver and older(generation.last_driver, driver)
+    return generation if dropped else None
+
+
 def _objections(
     build: Build, capability: float | None, driver: str | None, glibc: str | None, python: str | None
 ) -> Iterator[Verdict]:
     major = catalog.cuda_major(build.cuda) if build.cuda else None
-    generation = catalog.generation(capability)
     if driver is None:
         yield Verdict("unknown", "unknown-driver", "cannot be judged without the driver's version")
-    elif generation and generation.last_driver and older(generation.last_driver, driver):
+    elif generation := driver_too_new(capability, driver):
         reason = f"finds no card: {generation.name} ends with driver {generation.last_driver}, and this is {driver}"
         yield Verdict("no", "new-driver", reason)
     elif major is None:

@@ -1,5 +1,6 @@
 """What an inventory says, frozen. Pages see these objects, so their attributes are part of the interface."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any, Literal, Protocol, TypeVar
 from pooldocs import catalog
 from pooldocs.inventory.schema import SoftwareEntry
 from pooldocs.inventory.values import Memory
+from pooldocs.wording import slug
 
 
 class _HasName(Protocol):
@@ -121,6 +123,11 @@ class Model:
         return self.kinds[0].gpu.name
 
     @property
+    def device_name(self) -> str:
+        """What every driver's name for it contains."""
+        return min((kind.gpu.device_name for kind in self.kinds), key=len)
+
+    @property
     def capability(self) -> float | None:
         return next((kind.gpu.capability for kind in self.kinds if kind.gpu.capability), None)
 
@@ -220,6 +227,16 @@ class Pool:
     def models(self) -> Named[Model]:
         usable = (kind for kind in self.kinds if not kind.gpu.exclude)
         return Named(map(Model, grouped(usable, lambda kind: kind.gpu.name)))
+
+    @cached_property
+    def model_slugs(self) -> dict[str, str]:
+        """A file name for each model. One that would be empty or shared gets a checksum of the model's name."""
+        groups = grouped(self.models.by_name, lambda name: slug(name)[:80])
+        return {
+            name: slug(name)[:80] + ("" if len(group) == 1 and slug(name) else f"-{zlib.crc32(name.encode()):x}")
+            for group in groups
+            for name in group
+        }
 
     @cached_property
     def host_kinds(self) -> tuple[tuple[Host, ...], ...]:

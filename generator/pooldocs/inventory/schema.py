@@ -43,7 +43,7 @@ def _number(most: int) -> PlainValidator:
     return _text(parse, Annotated[int, Field(ge=1, le=most)])
 
 
-def _split_commas(value: object) -> object:
+def split_commas(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
@@ -56,6 +56,7 @@ Text = Annotated[str, _text(values.free_text)]
 Path = Annotated[str, _text(values.absolute_path)]
 Dotted = Annotated[str, _text(values.dotted_version, str | float)]
 Size = Annotated[values.Memory, _text(values.memory, str | int)]
+Switch = Annotated[bool, _text(values.switch, bool)]
 Shares = Annotated[int, _number(MAX_SHARES)]
 
 
@@ -143,7 +144,7 @@ class HostEntry(SharingEntry):
     """Host RAM."""
     driver: Annotated[str, _text(values.driver, str | float)] | None = None
     """The NVIDIA driver's version, as nvidia-smi prints it."""
-    partitions: Annotated[list[Label], BeforeValidator(_split_commas, json_schema_input_type=list[str] | str)] = []
+    partitions: Annotated[list[Label], BeforeValidator(split_commas, json_schema_input_type=list[str] | str)] = []
     """Slurm partitions that hold this node."""
     gpus: list[GpuEntry] = Field(default=[], max_length=MAX_CARDS)
 
@@ -201,6 +202,6 @@ class InventoryEntry(Entry):
     """A lab's pools, for pooldocs."""
 
     format: Annotated[int, _number(FORMAT)]
-    example: Annotated[bool, _text(values.switch, bool)] = False
+    example: Switch = False
     """The hosts are invented: the site says so, and live runs are refused."""
     pools: dict[Label, PoolEntry] = Field(min_length=1)

@@ -129,7 +129,7 @@ class _Builder:
                     node[key], node.lines[key] = source[key], source.lines[key]
 
 
-def parse_tree(text: str, file: str) -> tuple[object, list[Finding]]:
+def parse_tree(text: str, file: str, several: bool = False) -> tuple[object, list[Finding]]:
     """The document, and a finding for each repeated key. Scalars are text, and a key with no value has None."""
     builder = _Builder(file)
     try:
@@ -143,6 +143,6 @@ def parse_tree(text: str, file: str) -> tuple[object, list[Finding]]:
         line = text.encode().count(b"\n", 0, problem.position) + 1
         raise builder.refuse(line, "This line holds a control character.", "Remove it.") from None
     documents = [(node, line) for node, line in zip(builder.documents, builder.documents.lines, strict=True) if node]
-    if len(documents) > 1:
+    if len(documents) > 1 and not several:
         raise builder.refuse(documents[1][1], "A second YAML document starts here.", "Remove the `---` above it.")
     return documents[0][0] if documents else None, builder.findings

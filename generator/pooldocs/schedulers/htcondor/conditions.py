@@ -1,0 +1,167 @@
+"""Turns the commands of a submit file into the conditions that condor_submit would make of them."""
+
+import difflib
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import classad2
+
+from pooldocs.findings import Finding, error, warning
+from pooldocs.schedulers.htcondor.ads import GPU_PROPERTIES, SLOT_ATTRIBUTES, Ad
+from pooldocs.schedulers.htcondor.expressions import clauses, cuda_number
+from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Command, Submission
+
+MAX_BRACKETS = 300
+
+_SIZE = re.compile(r"(\d{1,15}(?:\.\d{0,9})?)\s*(?:([kmgt])b?)?", re.IGNORECASE | re.ASCII)
+_SCOPE = re.compile(r"""(?i)("(?:\\.|[^"\\])*")|\b(?:my|target)\.""")
+_MIB = {"k": 1 / 1024, "m": 1, "g": 1024, "t": 1024**2}
+_SHORTHANDS = {
+    "gpus_minimum_capability": ("Capability", ">="),
+    "gpus_maximum_capability": ("Capability", "<="),
+    "gpus_minimum_memory": ("GlobalMemoryMb", ">="),
+    "gpus_minimum_runtime": ("MaxSupportedVersion", ">="),
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    text: str
+    line: int
+    names: tuple[str, ...]  # the attributes of the slot or card that it reads
+    tree: Any
+
+    def holds(self, ad: Ad) -> bool | None:
+        """None if it reads a value that the inventory lacks."""
+        if any(ad.get(name, 0) is None for name in self.names):
+            return None
+        scope = classad2.ClassAd({name: ad[name] for name in self.names if name in ad})
+        result = self.tree.eval(scope)
+        return type(result) in (bool, int, float) and bool(result)
+
+
+class Request:
+    """One `queue` statement's conditions on the slot and on each card."""
+
+    def __init__(self, submission: Submission, file: str) -> None:
+        self.submission, self.file = submission, file
+        self.findings: list[Finding] = []
+        self.job = classad2.ClassAd()
+        for key, command in submission.commands.items():
+            if key.startswith("my.") and command.value and (tree := self.parse(command)) is not None:
+                self.job[key.removeprefix("my.")] = tree
+        self.gpus = self.amount("request_gpus") or 0
+        self.on_slot = self.slot_conditions()
+        self.on_card = self.card_conditions()
+
+    def unchecked(self, command: Command, why: str) -> None:
+        text = re.sub(UNKNOWN + r"(\w*)", r"$(\1)", command.value)
+        self.findings.append(warning("not-checked", self.file, command.line, f"`{text}` is not checked: {why}."))
+
+    def parse(self, command: Command, fix: str = "Check its quotes and brackets, and compare with `==`.") -> Any:
+        try:
+            if command.value.count("(") <= MAX_BRACKETS:
+                return classad2.ExprTree(command.value)
+        except (classad2.ClassAdException, ValueError):
+            pass
+        message = f"`{command.value[:200]}` is not a ClassAd expression."
+        self.findings.append(error("bad-request", self.file, command.line, message, fix))
+        return None
+
+    def amount(self, name: str, unit: str = "") -> int | None:
+        """A count, or with a default `unit` a size in MiB."""
+        command = self.submission.get(name)
+        if command is None or command.value.lower() == "undefined":
+            return None
+        if UNKNOWN in command.value:
+            self.unchecked(command, f"the value of `{name}` is known only when the job is submitted")
+            return 1
+        if unit and (size := _SIZE.fullmatch(command.value)):
+            return math.ceil(float(size[1]) * _MIB[(size[2] or unit).lower()])
+        fix = "Write a size such as `2GB`: the units are KB, MB, GB and TB." if unit else "Write a whole number."
+        if (tree := self.parse(command, fix)) is None:
+            return None
+        value = tree.eval(self.job)
+        if type(value) in (int, float) and 0 <= value < math.inf:
+            return math.ceil(float(value))
+        if re.fullmatch(r"[\w\"'. -]*", command.value):
+            message = f"`{name} = {command.value}` is not an amount."
+            self.findings.append(error("bad-request", self.file, command.line, message, fix))
+        else:
+            self.unchecked(command, "it depends on how the job runs")
+        return 1
+
+    def conditions(self, command: Command | None, known: tuple[str, ...]) -> list[Condition]:
+        if command is None or self.parse(command) is None:
+            return []
+        spelt, found = {name.lower(): name for name in known}, []
+        for text in clauses(command.value):
+            tree = classad2.ExprTree(_SCOPE.sub(r"\1", text))
+            names = self.job.externalRefs(tree)
+            foreign = [name for name in names if name.lower() not in spelt]
+            close = foreign and difflib.get_close_matches(foreign[0].lower(), spelt, n=1, cutoff=0.88)
+            if UNKNOWN in text:
+                self.unchecked(Command(text, command.line), "its value is known only when the job is submitted")
+            elif close and known is GPU_PROPERTIES:
+                message, fix = f"No card has a property `{foreign[0]}`.", f"Did you mean `{spelt[close[0]]}`?"
+                self.findings.append(error("bad-request", self.file, command.line, message, fix))
+            elif foreign:
+                self.unchecked(Command(text, command.line), f"the inventory does not know `{foreign[0]}`")
+            else:
+                found.append(
+                    Condition(text, command.line, tuple(spelt[name.lower()] for name in names), self.own_values(tree))
+                )
+        return found
+
+    def own_values(self, tree: Any) -> Any:
+        """With the job's own attributes filled in, so that only the slot's or card's are left."""
+        return classad2.ExprTree(str(self.job.flatten(tree))) if self.job.internalRefs(tree) else tree
+
+    def slot_conditions(self) -> list[Condition]:
+        found = []
+        self.job["RequestGPUs"] = self.gpus
+        self.amount("request_disk", "k")
+        for name, attribute, unit in (("request_cpus", "Cpus", ""), ("request_memory", "Memory", "m")):
+            if (amount := self.amount(name, unit)) and (command := self.submission.get(name)):
+                self.job[f"Request{attribute}"] = amount
+                found += self.conditions(Command(f"{attribute} >= {amount}", command.line), SLOT_ATTRIBUTES)
+        for name in ("docker_image", "container_image"):
+            if image := self.submission.get(name):
+                self.unchecked(image, "the inventory does not know which workers run containers")
+        return found + self.conditions(self.submission.get("requirements"), SLOT_ATTRIBUTES)
+
+    def card_conditions(self) -> list[Condition]:
+        explicit = self.submission.get("require_gpus")
+        given = {name: command for name in ("require_gpus", *_SHORTHANDS) if (command := self.submission.get(name))}
+        if given and not self.gpus:
+            name = next(iter(given))
+            message, fix = f"`{name}` has no effect, since the job asks for no GPU.", "Add `request_gpus = 1`."
+            self.findings.append(warning("ignored-command", self.file, given[name].line, message, fix))
+            return []
+        found = self.conditions(given.pop("require_gpus", None), GPU_PROPERTIES)
+        if explicit and any("Id" in condition.names for condition in found):
+            message = "A test of `Id` matches, but the worker then refuses the job, which stays idle (seen on 25.14.1)."
+            fix = 'Test the UUID instead: `regexp("1a2b3c4d", DeviceUuid)`.'
+            self.findings.append(warning("never-starts", self.file, explicit.line, message, fix))
+        outside_strings = re.sub(r'"(?:\\.|[^"\\])*"', "", explicit.value if explicit else "")
+        for name, command in given.items():
+            attribute, operator = _SHORTHANDS[name]
+            if (limit := self.limit(name, command)) is None:
+                continue
+            text = f"{attribute} {operator} {limit}"
+            if re.search(rf"(?i)\b{attribute}\b", outside_strings):
+                message = f"HTCondor silently drops `{name}`, because `require_gpus` names {attribute}."
+                fix = f"Add `&& {text}` to `require_gpus` instead."
+                self.findings.append(warning("ignored-command", self.file, command.line, message, fix))
+            else:
+                found += self.conditions(Command(text, command.line), GPU_PROPERTIES)
+        return found
+
+    def limit(self, name: str, command: Command) -> object:
+        if name == "gpus_minimum_memory":
+            return self.amount(name, "m")
+        if name == "gpus_minimum_runtime" and re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,2})?", command.value):
+            return cuda_number(command.value)
+        return command.value

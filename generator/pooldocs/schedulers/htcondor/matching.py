@@ -1,0 +1,124 @@
+"""Which cards a submit file can land on, and why each other one is refused."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from pooldocs.findings import errors, warning
+from pooldocs.inventory import Gpu, Host, Pool
+from pooldocs.schedulers.htcondor.ads import Ad, gpu_ad, slot_ad
+from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Submission, read_submit_file
+from pooldocs.schedulers.protocol import Match
+from pooldocs.wording import counted, listed
+
+if TYPE_CHECKING:
+    from pooldocs.schedulers.htcondor.conditions import Condition, Request
+
+_PER_HOST = {"Machine", "Name", "Id", "DeviceUuid", "GPUs_Id", "GPUs_DeviceUuid"}
+
+
+class _Matcher:
+    def __init__(self, request: "Request", pool: Pool, match: Match) -> None:
+        self.request, self.pool, self.match = request, pool, match
+        self.doubts: dict[tuple[int, str], list[str]] = {}
+        self.divided: dict[int, list[Gpu]] = {}
+        # The inventory may have a short name where the pool has a full one, so take the request's spelling.
+        literals = re.findall(r'"(?:slot\w*@)?([\w.-]+)"', " ".join(c.text for c in request.on_slot))
+        self.machines = {host.name: name for name in literals if (host := pool.find_host(name))}
+
+    def objection(self, conditions: list["Condition"], ad: Ad, host: Host) -> tuple["Condition", str] | None:
+        for condition in conditions:
+            holds = condition.holds(ad)
+            if holds is None:
+                self.doubts.setdefault((condition.line, condition.text), []).append(host.name)
+            elif not holds:
+                values = (
+                    f"{name} is {ad.get(name, 'not advertised')}" for name in condition.names if name not in _PER_HOST
+                )
+                return condition, f"fails `{condition.text}`: {listed(values)}".removesuffix(": ")
+        return None
+
+    def card_refusal(self, gpu: Gpu, host: Host) -> str | None:
+        ad = gpu_ad(gpu)
+        if not (objection := self.objection(self.request.on_card, ad, host)):
+            return None
+        whole = ad | {"GlobalMemoryMb": ad.get("DeviceMemoryMb", ad["GlobalMemoryMb"])}
+        if not self.objection(self.request.on_card, whole, host):
+            self.divided.setdefault(objection[0].line, []).append(gpu)
+        return objection[1]
+
+    def judge(self, alike: Sequence[Host]) -> None:
+        """Judges the first host, and gives the others the same answer."""
+        host, wanted = alike[0], self.request.gpus
+        objection = self.objection(self.request.on_slot, slot_ad(host, self.machines.get(host.name, host.name)), host)
+        refusal = objection[1] if objection else None
+        if not wanted and refusal:
+            self.match.refused.setdefault(refusal, []).extend(alike)
+        refusals = [refusal or self.card_refusal(card, host) for card in host.cards] if wanted else []
+        offered = refusals.count(None) * host.sharing.shares
+        if offered < wanted:
+            refusal = f"its host offers only {counted(offered, 'such GPU')}, and the job asks for {wanted}"
+        if not refusal:
+            self.match.hosts += (host.name for host in alike)
+        for index, own in enumerate(refusals):
+            cards = [host.cards[index] for host in alike]
+            if reason := own or refusal:
+                self.match.refused.setdefault(reason, []).extend(cards)
+            else:
+                self.match.gpus += cards
+
+    def run(self) -> None:
+        names = {name for condition in (*self.request.on_slot, *self.request.on_card) for name in condition.names}
+        for alike in ([host] for host in self.pool.hosts) if names & _PER_HOST else self.pool.host_kinds:
+            self.judge(alike)
+        self.warn()
+
+    def warn(self) -> None:
+        file, findings = self.request.file, self.match.findings
+        for (line, text), hosts in self.doubts.items():
+            if not re.fullmatch(r"(Cpus|Memory) >= \d+", text):  # optional in the inventory, and seldom the obstacle
+                message = f"`{text}` is not checked on {listed(hosts)}: the inventory lacks the value."
+                findings.append(warning("not-checked", file, line, message, "Run `pooldocs sync --write`."))
+        for line, gpus in self.divided.items():
+            sizes = listed(f"{gpu.name} ({gpu.advertised_memory} of {gpu.memory})" for gpu in gpus)
+            message = f"This compares with one share of a card's memory, and so refuses {sizes}."
+            fix = "To ask by the whole card's memory, write `require_gpus = DeviceMemoryMb >= N`."
+            findings.append(warning("divided-memory", file, line, message, fix))
+        shared = [gpu.host for gpu in self.match.gpus if gpu.sharing]
+        if self.request.gpus > 1 and shared and (command := self.request.submission.get("request_gpus")):
+            message = f"Cards are shared on {listed(shared)}, so {self.request.gpus} GPUs can be shares of one card."
+            fix = "Ask for one GPU, or have the job check that CUDA_VISIBLE_DEVICES holds different UUIDs."
+            findings.append(warning("same-card-twice", file, command.line, message, fix))
+
+
+def _inputs(submission: Submission) -> Iterator[tuple[str, int]]:
+    """Files that must be in the submit folder. With `initialdir`, only the executable is looked for there."""
+    transferred = submission.get("transfer_executable")
+    names = [] if transferred and transferred.value.lower() == "false" else ["executable"]
+    for name in names if submission.get("initialdir") else [*names, "input", "transfer_input_files"]:
+        if command := submission.get(name):
+            for path in map(str.strip, command.value.split(",")):
+                if path and UNKNOWN not in path and "://" not in path and not path.startswith("/"):
+                    yield path.removeprefix("./"), command.line
+
+
+@lru_cache(maxsize=1024)
+def match(text: str, file: str, pool: Pool) -> list[Match]:
+    submissions, findings = read_submit_file(text, file)
+    try:
+        from pooldocs.schedulers.htcondor.conditions import Request
+    except ImportError:
+        message = f"Requests to pool {pool.name} are not checked: HTCondor's Python bindings are missing."
+        fix = "They exist for Linux only. Run `pooldocs check` there."
+        return [Match(findings=[*findings, warning("no-bindings", pool.file, pool.lines[""], message, fix)], jobs=0)]
+    matches = []
+    for submission in submissions:
+        request = Request(submission, file)
+        line = next((condition.line for condition in (*request.on_card, *request.on_slot[::-1])), submission.line)
+        found = Match(line, request.gpus > 0, files=dict(_inputs(submission)), jobs=submission.jobs)
+        found.findings += [*findings, *request.findings]
+        if not errors(found.findings):
+            _Matcher(request, pool, found).run()
+        matches.append(found)
+    return matches or [Match(findings=findings)]

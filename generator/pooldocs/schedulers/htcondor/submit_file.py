@@ -1,0 +1,177 @@
+"""Reads a submit file as condor_submit would, keeping its lines.
+
+`htcondor2.Submit` is no help here: it validates nothing, loses the lines, and obeys `include`.
+"""
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pooldocs.findings import Finding, error, warning
+
+UNKNOWN = "pooldocs_unknown_"  # stands for a macro that gets its value only when the job is submitted
+MAX_VALUE = 20_000
+
+_ASSIGNMENT = re.compile(r"([+\w.]+)\s*(@?)=\s*(.*)", re.ASCII)
+_QUEUE = re.compile(r"queue(?:\s+(?!\s*=)(.*))?", re.IGNORECASE)
+_MACRO = re.compile(r"\$\$?(\w*)\(([^():]*)(?::([^()]*))?\)")
+_PROMPT = re.compile(r"(\S{0,80}|\[[^]]{0,80}\])[$#>] +cat .*")
+
+
+@dataclass(frozen=True)
+class Command:
+    value: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Submission:
+    """The commands in force at one `queue` statement, by name in lower case without underscores."""
+
+    commands: dict[str, Command]
+    line: int
+    jobs: int
+
+    def get(self, name: str) -> Command | None:
+        command = self.commands.get(_plain(name)) or self.commands.get("my." + _plain(name))
+        return command if command and command.value else None
+
+
+@cache
+def _known() -> dict[str, str]:
+    return {_plain(name): name for name in Path(__file__).with_name("commands.txt").read_text().split()}
+
+
+def _plain(name: str) -> str:
+    """`request_gpus` and `RequestGpus` are one command."""
+    return name.lower().replace("_", "").replace("+", "my.")
+
+
+def has_request(text: str) -> bool:
+    commands = r"^[ \t]*(executable|universe|shell|request_?gpus|\w+_image)[ \t]*="
+    return not text.startswith("#!") and all(
+        re.search(pattern, text, re.IGNORECASE | re.MULTILINE) for pattern in (commands, r"^[ \t]*queue\b")
+    )
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    parts: list[str] = []
+    first = 0
+    for number, line in enumerate([*map(str.strip, text.split("\n")), ""], 1):
+        if line.startswith("#") or (number == 1 and _PROMPT.fullmatch(line)):
+            continue
+        first = first if parts else number
+        parts.append(line.removesuffix("\\"))
+        if not line.endswith("\\"):
+            if statement := "".join(parts).strip():
+                yield first, statement
+            parts = []
+
+
+class _Reader:
+    def __init__(self, text: str, file: str) -> None:
+        self.file = file
+        self.statements = _statements(text)
+        self.macros = {_plain(name) for name in re.findall(r"(?:\$\w*\(|\bdefined\s+)([\w.]+)", text)}
+        self.raw: dict[str, Command] = {}
+        self.unqueued: dict[str, int] = {}
+        self.conditions = 0
+        self.submissions: list[Submission] = []
+        self.findings: list[Finding] = []
+
+    def read(self) -> None:
+        for line, statement in self.statements:
+            word = re.split(r"[\s:]", statement)[0].lower()
+            if queue := _QUEUE.fullmatch(statement):
+                self.queue(queue[1] or "", line)
+            elif found := _ASSIGNMENT.fullmatch(statement):
+                self.assign(found[1], " ".join(self.until("@" + found[3])) if found[2] else found[3], line)
+            elif word in ("if", "endif"):
+                self.conditions += 1 if word == "if" else -1
+            elif word in ("include", "use"):
+                self.findings.append(warning("not-checked", self.file, line, f"What `{word}` adds is not checked."))
+            elif word not in ("else", "elif", "error", "warning"):
+                message = f"condor_submit cannot read `{statement[:60]}`."
+                fix = "Write `name = value`, or put `#` before a comment."
+                self.findings.append(error("bad-request", self.file, line, message, fix))
+        if not self.submissions:
+            message = "This file has no `queue` statement, so it submits nothing."
+            self.findings.append(error("bad-request", self.file, 1, message, "End it with a line `queue`."))
+        elif self.unqueued:
+            message = "Commands after the last `queue` have no effect."
+            line = min(self.unqueued.values())
+            self.findings.append(warning("ignored-command", self.file, line, message, "Move them above it."))
+
+    def until(self, end: str) -> list[str]:
+        lines = []
+        for _, statement in self.statements:
+            if statement.startswith(end):
+                break
+            lines.append(statement)
+        return lines
+
+    def assign(self, name: str, value: str, line: int) -> None:
+        key = _plain(name)
+        # `x = $(x) && more` extends the earlier value.
+        earlier = self.raw[key].value if key in self.raw else ""
+        extended = _MACRO.sub(lambda macro: earlier if _plain(macro[2]) == key and earlier else macro[0], value)
+        if (
+            key in ("requirements", "requiregpus")
+            and key in self.unqueued
+            and extended == value
+            and not self.conditions
+        ):
+            message = f"This `{name}` silently replaces the one on line {self.unqueued[key]}."
+            self.findings.append(warning("repeated-command", self.file, line, message, "Join the two with `&&`."))
+        elif not (key in _known() or key in self.macros or key.startswith("my.")):
+            self.unknown(name, line)
+        self.raw[key] = Command(UNKNOWN + "if" if self.conditions else extended[: MAX_VALUE + 1], line)
+        self.unqueued[key] = line
+
+    def unknown(self, name: str, line: int) -> None:
+        close = difflib.get_close_matches(name.lower()[:100], _known().values(), n=1, cutoff=0.8)
+        if name.lower().startswith("request_") and not close:
+            finding = warning("not-checked", self.file, line, f"`{name}` asks for a resource that is not checked.")
+        else:
+            fix = f"Did you mean `{close[0]}`?" if close else "Remove it, or write `+Name = value` for an attribute."
+            finding = warning("unknown-command", self.file, line, f"`{name}` is not a submit command.", fix)
+        self.findings.append(finding)
+
+    def queue(self, arguments: str, line: int) -> None:
+        items = self.until(")") if arguments.count("(") > arguments.count(")") else []
+        count, loop = re.match(r"[0-9]{1,9}\b", arguments), re.search(r"(?i)\b(in|from|matching)\b(.*)", arguments)
+        if loop and loop[1].lower() == "in":
+            items = re.findall(r"[^\s,()]+", " ".join([loop[2], *items]))
+        variables = {_plain(name) for name in re.findall(r"\w+", arguments[: loop.start()])} if loop else set()
+        commands = {key: self.expand(command, variables) for key, command in self.raw.items()}
+        self.submissions.append(Submission(commands, line, int(count[0] if count else 1) * max(len(items), 1)))
+        self.unqueued = {}
+
+    def expand(self, command: Command, variables: set[str]) -> Command:
+        def value_of(macro: re.Match[str]) -> str:
+            function, key, default = macro[1], _plain(macro[2]), macro[3]
+            if key == "dollar":
+                return "\0"
+            if not function and key not in variables and (key in self.raw or default is not None):
+                return self.raw[key].value if key in self.raw else default
+            return UNKNOWN + re.sub(r"\W", "_", macro[2], flags=re.ASCII)
+
+        value = command.value
+        for _ in range(20):
+            value, found = _MACRO.subn(value_of, value, count=200)
+            if len(value) > MAX_VALUE:
+                break
+            if not found:
+                return Command(value.replace("\0", "$").strip(), command.line)
+        message = f"This value refers to itself, or grows past the limit of {MAX_VALUE:,} characters."
+        self.findings.append(error("limit", self.file, command.line, message, "Check its macros."))
+        return Command("", command.line)
+
+
+def read_submit_file(text: str, file: str) -> tuple[list[Submission], list[Finding]]:
+    reader = _Reader(text, file)
+    reader.read()
+    return reader.submissions, reader.findings

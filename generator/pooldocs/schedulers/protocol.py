@@ -1,0 +1,102 @@
+"""What the rest of pooldocs asks of a scheduler. Each scheduler's package provides these names."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Protocol
+
+from pooldocs.findings import Finding
+from pooldocs.inventory import Environment, Gpu, Host, Model, Pool
+from pooldocs.steps import Code
+
+Call = Callable[[str], str]
+"""Runs a shell command on the login host and returns its output. Raises NoAnswer if it fails."""
+
+
+class Unfenceable(Exception):
+    """No constraint keeps jobs off `gpu` and still admits the cards that they may use."""
+
+    def __init__(self, gpu: Gpu, message: str, fix: str) -> None:
+        super().__init__(message)
+        self.gpu, self.fix = gpu, fix
+
+
+@dataclass
+class Match:
+    """Where one request can land. Lines count in the text that was matched."""
+
+    line: int = 1  # of the request, or of the command that narrows it
+    wants_gpus: bool = False
+    hosts: list[str] = field(default_factory=list)
+    gpus: list[Gpu] = field(default_factory=list)
+    refused: dict[str, list[Gpu | Host]] = field(default_factory=dict)  # by reason; hosts if it wants no GPU
+    files: dict[str, int] = field(default_factory=dict)  # what it needs from the submit folder, with the line
+    jobs: int = 1
+    findings: list[Finding] = field(default_factory=list)  # in the request itself; after an error, nothing matches
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str
+    folder: str  # where its walk was started, or a folder below that
+    state: Literal["idle", "running", "held"]
+    reason: str = ""  # why it is held or waits
+    refused: bool = False  # the scheduler has looked for a place and found none
+
+
+@dataclass(frozen=True)
+class Machine:
+    """One host of a rehearsal, with its own name, loopback address and file system."""
+
+    name: str
+    full_name: str  # with a domain, which schedulers expect even where the inventory has none
+    address: str
+    login: bool = False
+    manager: bool = False
+    worker: Host | None = None
+
+
+class Scheduler(Protocol):
+    TITLE: str
+    LOGIN: str  # what its manual calls the host where members submit
+    MANAGER: str
+    REQUEST_LANGUAGE: str
+    OLDEST_REHEARSED: str
+    REHEARSAL: Path
+    """A folder of shell scripts. `prepare.sh` and then `start.sh` run on each machine (a bare rehearsal leaves out
+    `start.sh`). `ready.sh N` runs on the login host until it finds N workers. `logs.sh` explains a failure."""
+
+    def fence(self, pool: Pool, env: Environment | None, model: Model | None, /) -> Code:
+        """The constraint that admits the cards (of `model`) that `env` runs on, and no other. Raises Unfenceable."""
+
+    def request_lines(self, pool: Pool, env: Environment | None, model: Model | None) -> str:
+        """What to paste into a job file to get one such card."""
+
+    def check_pool(self, pool: Pool) -> list[Finding]:
+        """What the inventory asks that this scheduler, at its version, cannot do."""
+
+    def has_request(self, text: str) -> bool:
+        """Whether this job file or command asks this scheduler for resources."""
+
+    def match(self, text: str, file: str, pool: Pool, /) -> list[Match]:
+        """One answer for each request in the text."""
+
+    def tag(self, folder: str) -> str:
+        """Shell commands that mark each later job of that shell as belonging to the walk in `folder`."""
+
+    def jobs(self, call: Call, folder: str) -> list[Job]:
+        """This user's queued jobs of the walks in or below `folder`."""
+
+    def remove(self, call: Call, folder: str) -> None:
+        """Remove those jobs and no others."""
+
+    def as_job(self, script: str, inputs: Sequence[str], host: Host, constraint: str | None) -> str:
+        """Shell commands that run `script` on `host` as a job, print its output and end with its status.
+
+        With a `constraint` from `fence`, the job asks for one such card."""
+
+    def version(self, call: Call) -> str:
+        """Of the programs that really run."""
+
+    def rehearsal_files(self, pool: Pool, machines: Sequence[Machine], machine: Machine, bare: bool) -> dict[str, str]:
+        """The configuration of one machine, by absolute path. When `bare`, the page itself sets the pool up."""
