@@ -1,0 +1,20 @@
+"""Static checks: every way in which a tutorial can disagree with the pool that needs no daemon to find."""
+
+from pooldocs.checks.allowances import without_allowed
+from pooldocs.checks.pins import advice, check_pins
+from pooldocs.checks.prose import check_prose, check_unused
+from pooldocs.checks.requests import check_requests, judge_request
+from pooldocs.checks.software import check_software
+from pooldocs.checks.syntax import check_syntax
+
+__all__ = [
+    "advice",
+    "check_pins",
+    "check_prose",
+    "check_requests",
+    "check_software",
+    "check_syntax",
+    "check_unused",
+    "judge_request",
+    "without_allowed",
+]

@@ -1,0 +1,88 @@
+"""Facts that an author has typed where the inventory should speak, and code that no walk will run."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from pooldocs import catalog
+from pooldocs.findings import Finding, warning
+from pooldocs.inventory import Inventory
+from pooldocs.pages import Page
+from pooldocs.wording import listed
+
+_MODEL = re.compile(
+    r"\b(?:(?:GTX?|RTX)[ -]?(?:PRO )?A?\d{3,4}(?:[ -]?(?:Ti|SUPER|Ada)\b)?"
+    r"|(?:GTX )?TITAN (?:RTX|Xp|X|V)\b"
+    r"|(?-i:[AHBVP]100|[HB]200|B300|K[48]0|M[46]0|P40|P6000|A[456]000|A10G?|A[34]0|L40?S?|T4))\b",
+    re.IGNORECASE,
+)
+_VERSION = re.compile(r"(?i)\b(?:py)?torch[ =`*v-]{1,4}([12]\.\d{1,2}(?:\.\d{1,2})?)\b|\b([12]\.\d{1,2}\.\d)(?=\+cu)")
+_VARIANT = re.compile(r"\bcu\d{3}\b")
+_HINT = re.compile(r"[A-Za-z] ?\d|TITAN|[Tt]itan|torch[ =`*v-]|\+cu")
+_FENCE = re.compile(r"^[ \t>]*(`{3,}|~{3,})[ {.]*(\w*)[^`\n]*\n(?s:.*?)^[ \t>]*\1[ \t]*$", re.MULTILINE)
+_ALLOW = "If it is deliberate, put `pooldocs: allow {}` in a comment on this line or the one above."
+
+
+def _spellings(name: str) -> set[str]:
+    """The ways in which a sentence may name this card: `RTX 4000 Ada`, `RTX 4000`, `A100`."""
+    words = re.findall(r"[^\W_]+", name)
+    runs = (" ".join(words[start:end]) for start in range(len(words)) for end in range(start + 1, len(words) + 1))
+    whole = [found[0] for found in _MODEL.finditer(name)]
+    # `GTX 1080` is another card than `GTX 1080 Ti`.
+    shorter = {catalog.model_key(re.sub(r"(?i)[ -]?(Ti|SUPER)$", "", text)) for text in whole}
+    return {catalog.model_key(run) for run in runs} - shorter | {catalog.model_key(text) for text in whole}
+
+
+class _Facts:
+    def __init__(self, inventory: Inventory) -> None:
+        names = {kind.gpu.name for pool in inventory.pools for kind in pool.kinds}
+        self.models = {spelling for name in names for spelling in _spellings(name)}
+        self.builds = [env.build for pool in inventory.pools for env in pool.environments]
+
+    def stale(self, line: str) -> Iterator[tuple[str, str, str]]:
+        for found in _MODEL.finditer(line):
+            if catalog.model_key(found[0]) not in self.models:
+                yield "stale-model", f"This names {found[0]}, and no pool has one.", "Print it from `pool.models`."
+        pins = f"The pins are {listed(self.builds)}." if self.builds else "Nothing is pinned."
+        for found in _VERSION.finditer(line):
+            version = found[1] or found[2]
+            if not any(f"{build.release}.".startswith(f"{version}.") for build in self.builds):
+                yield "stale-pin", f"This names torch {version}. {pins}", "Print `env.build.release`."
+        for variant in _VARIANT.findall(line):
+            if all(build.variant != variant for build in self.builds):
+                yield "stale-pin", f"This names {variant}. {pins}", "Print `env.build.variant`."
+
+
+def check_prose(inventory: Inventory, pages: Sequence[Page], snippets: Mapping[str, str]) -> list[Finding]:
+    """Reads sources, not what they render to: whatever the inventory or the catalog supplies is right."""
+    facts, findings = _Facts(inventory), []
+    ours = [page for page in pages if not page.left_out and not page.exempt]
+    for file, source in [*((page.path, page.source) for page in ours), *snippets.items()]:
+        for number, line in enumerate(source.split("\n"), 1):
+            for code, message, fix in facts.stale(line) if _HINT.search(line) else ():
+                findings.append(warning(code, file, number, message, f"{fix} {_ALLOW.format(code)}"))
+    for page in ours:
+        for block in _FENCE.finditer(page.source) if any(walk.steps for walk in page.walks) else ():
+            if block[2] != "mermaid":
+                number, message = page.source.count("\n", 0, block.start()) + 1, "No walk tests this typed code block."
+                fix = f"Move it to snippets/ and show it with `run` or `save`. {_ALLOW.format('typed-code')}"
+                findings.append(warning("typed-code", page.path, number, message, fix))
+    return findings
+
+
+def check_unused(paths: Iterable[str], used: Mapping[str, str], pages: Sequence[Page]) -> list[Finding]:
+    """A snippet also counts as used where a page names it in a branch that this inventory does not take."""
+    unused = [path for path in paths if path not in used]
+    named = (
+        {name for page in pages for name in re.findall(r"""["']([^"'\n]+)(?=["'])""", page.source)} if unused else ()
+    )
+    return [
+        warning(
+            "unused-snippet",
+            path,
+            1,
+            "No page uses this snippet.",
+            f"Use or delete it. {_ALLOW.format('unused-snippet')}",
+        )
+        for path in unused
+        if path.removeprefix("snippets/") not in named
+    ]

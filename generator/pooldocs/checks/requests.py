@@ -1,0 +1,87 @@
+"""Where each job file of a tutorial can land, and whether its environment runs there."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pooldocs import compat
+from pooldocs.findings import Finding, error, errors, warning
+from pooldocs.inventory import Environment, Pool
+from pooldocs.inventory.model import grouped
+from pooldocs.pages import Walk
+from pooldocs.schedulers import Match, Unfenceable, scheduler_of
+from pooldocs.steps import Run, Save, Snippet, Trouble
+from pooldocs.wording import listed, suggestion
+
+
+def _fence_advice(pool: Pool, env: Environment | None) -> str:
+    try:
+        return f"This keeps it where it runs:\n{scheduler_of(pool).request_lines(pool, env, None)}"
+    except Unfenceable as problem:
+        return problem.fix
+
+
+def judge_request(match: Match, file: str, pool: Pool, env: Environment | None) -> list[Finding]:
+    """The request's own findings, and those about where it lands."""
+    if errors(match.findings) or not match.jobs:
+        return match.findings
+    if not match.hosts:
+        message = f"This request matches no {'card' if match.wants_gpus else 'worker'} of pool {pool.name}."
+        reasons = [f"{listed(refused, most=3)}: {reason}." for reason, refused in match.refused.items()]
+        return [*match.findings, error("no-match", file, match.line, message, "\n".join(reasons[:6]))]
+    wrong = []
+    for alike in grouped(match.gpus, lambda gpu: gpu.traits):
+        gpu, verdict = alike[0], env and compat.judge(env.build, alike[0], env.python_version)
+        where = f"{gpu.name} on {listed((card.host for card in alike), most=3)}"
+        if gpu.exclude:
+            wrong.append(f"{where}, which is excluded ({gpu.exclude})")
+        elif env and verdict and verdict.fails:
+            wrong.append(f"{where}, where torch {env.build} {verdict.reason}")
+    if not wrong:
+        return match.findings
+    message = f"This job can land on {'; and on '.join(wrong[:4])}."
+    return [*match.findings, error("wrong-card", file, match.line, message, _fence_advice(pool, env))]
+
+
+def _missing_files(match: Match, file: str, saved: dict[str, Snippet], commands: str) -> Iterator[Finding]:
+    for name, line in match.files.items():
+        # A command of the page may make the file, as a compiler does, but `chmod` and its like do not.
+        if name not in saved and posixpath.basename(name.rstrip("/")) not in commands:
+            message = f"This job needs `{name}`, which the page never saves."
+            yield error("missing-file", file, line, message, suggestion(name, saved, "files"))
+
+
+def _check_walk(walk: Walk) -> Iterator[Finding]:
+    pool, scheduler = walk.pool, scheduler_of(walk.pool)
+    actions = [step for step in walk.steps if not isinstance(step, Trouble)]  # provocations are wrong on purpose
+    saved = {step.snippet.name: step.snippet for step in actions if isinstance(step, Save)}
+    lines = (line for step in actions if isinstance(step, Run) for line in step.snippet.text.splitlines())
+    commands = "\n".join(line for line in lines if not line.lstrip().startswith(("chmod", "cat ", "ls ", "#")))
+    for snippet in dict.fromkeys(step.snippet for step in actions):
+        is_job_file = snippet.language == scheduler.REQUEST_LANGUAGE == "submit"
+        if not is_job_file and not scheduler.has_request(snippet.text):
+            continue
+        for match in scheduler.match(snippet.text, snippet.path, pool):
+            job = "\n".join([snippet.text, *(saved[name].text for name in match.files if name in saved)])
+            named = [env for env in (walk.env, *pool.environments) if env and env.python in job]
+            found = judge_request(match, snippet.path, pool, next(iter(named), walk.env))
+            for finding in [*found, *_missing_files(match, snippet.path, saved, commands)]:
+                ours = finding.file == snippet.path
+                yield replace(finding, line=snippet.source_line(finding.line)) if ours else finding
+    yield from _caveats(walk)
+
+
+def _caveats(walk: Walk) -> Iterator[Finding]:
+    """Caveats that hit only code which uses a certain feature."""
+    if not (walk.env and walk.uses_gpus):
+        return
+    for kind in compat.kinds_for(walk.env, walk.model or walk.pool):
+        for caveat in compat.caveats_for(walk.env.build, kind.gpu.capability):
+            for snippet in (action.snippet for action in walk.actions if caveat.trigger):
+                if (at := snippet.source.find(caveat.trigger)) >= 0:
+                    line, fix = snippet.source.count("\n", 0, at) + 1, "Leave it out for that card, or fence it off."
+                    yield warning("caveat", snippet.path, line, f"{caveat.text}, such as {kind.gpu.name}.", fix)
+
+
+def check_requests(walks: Sequence[Walk]) -> list[Finding]:
+    return [finding for walk in walks if walk.steps for finding in _check_walk(walk)]

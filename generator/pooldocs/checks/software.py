@@ -1,0 +1,12 @@
+"""The versions of a pool's software against what it is asked to do."""
+
+from collections.abc import Sequence
+
+from pooldocs.findings import Finding
+from pooldocs.inventory import Inventory
+from pooldocs.pages import Walk
+from pooldocs.schedulers import scheduler_of
+
+
+def check_software(inventory: Inventory, walks: Sequence[Walk]) -> list[Finding]:
+    return [finding for pool in inventory.pools for finding in scheduler_of(pool).check_pool(pool)]

@@ -1,0 +1,46 @@
+"""The files that a page offers: each saved file, and one archive for each walk."""
+
+import gzip
+import hashlib
+import io
+import posixpath
+import tarfile
+from urllib.parse import quote
+
+from pooldocs.pages.model import Walk
+from pooldocs.steps import Save, Snippet
+
+
+class Downloads:
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}  # by path from the docs folder
+
+    def _add(self, walk: Walk, name: str, content: bytes) -> str:
+        path = f"downloads/{walk.uri.rpartition('.')[0]}/{name}"
+        self.files[path] = content
+        return quote(posixpath.relpath(path, posixpath.dirname(walk.uri) or "."))
+
+    def file(self, walk: Walk, snippet: Snippet) -> str:
+        """The link, from the page. Walks that save the same bytes share it."""
+        content = snippet.text.encode()
+        # A site builder would hide a dot file, and turn Markdown into a page; HTML must not be served as a page.
+        awkward = snippet.name.startswith(".") or snippet.name.lower().endswith((".md", ".markdown", ".html", ".svg"))
+        name = f"file-{snippet.name}.txt" if awkward else snippet.name
+        return self._add(walk, f"{hashlib.sha256(content).hexdigest()[:8]}/{name}", content)
+
+    def archive(self, walk: Walk) -> str | None:
+        """Everything that the walk saves, in one folder. A file that is saved twice has its last content."""
+        saved = {step.snippet.name: step.snippet for step in walk.steps if isinstance(step, Save)}
+        if not saved:
+            return None
+        folder, buffer = posixpath.basename(walk.uri).rpartition(".")[0], io.BytesIO()
+        with tarfile.open(fileobj=buffer, mode="w") as archive:
+            for name, snippet in saved.items():
+                content, member = snippet.text.encode(), tarfile.TarInfo(f"{folder}/{name}")
+                member.size, member.mode = len(content), 0o755 if snippet.executable else 0o644
+                member.mtime = 1_767_225_600  # fixed, so that the same files give the same bytes
+                archive.addfile(member, io.BytesIO(content))
+        return self._add(walk, f"{folder}-{walk.slug}.tar.gz", gzip.compress(buffer.getvalue(), 6, mtime=0))
+
+    def picture(self, walk: Walk, svg: str) -> str:
+        return self._add(walk, f"plot-{hashlib.sha256(svg.encode()).hexdigest()[:8]}.svg", svg.encode())

@@ -1,0 +1,30 @@
+"""What a site needs beside its pages to show our blocks, under any theme."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+EXTENSIONS: dict[str, dict[str, Any]] = {
+    "admonition": {},
+    "attr_list": {},
+    "md_in_html": {},
+    "tables": {},
+    "pymdownx.details": {},
+    "pymdownx.highlight": {},
+    "pymdownx.superfences": {"preserve_tabs": True},
+    "pymdownx.tabbed": {"alternate_style": True},
+}
+STYLES = ["assets/pooldocs/pooldocs.css", "assets/pooldocs/tabs.css"]
+SCRIPTS = ["assets/pooldocs/pooldocs.js"]
+
+
+def assets(most_tabs: int) -> dict[str, bytes]:
+    """The files of STYLES and SCRIPTS, by path from the docs folder."""
+    files = {}
+    for path in sorted(Path(__file__).with_name("assets").iterdir()):
+        text = path.read_text(encoding="utf-8")
+        if path.suffix == ".j2":
+            text = jinja2.Template(text).render(tabs=max(most_tabs, 20))
+        files[f"assets/pooldocs/{path.name.removesuffix('.j2')}"] = text.encode()
+    return files

@@ -1,0 +1,119 @@
+"""Jinja as pages and snippets get it: strict names, marked values, and mistakes as findings at their own line."""
+
+import json
+import re
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from types import FrameType
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+from markupsafe import Markup
+
+from pooldocs import wording
+from pooldocs.findings import BadInput, error
+from pooldocs.pages.escaping import marked
+
+_NOT_A_COMMENT = re.compile(r"(?<=\$\{)(?=#)|(?<=\{)(?=#[\w-]+\})")  # `${#array[@]}` and a heading's `{#anchor}`
+_PARTING = "\x01"
+_LITERAL = "If the braces are meant literally, put them between {% raw %} and {% endraw %}."
+
+
+class Mistake(Exception):
+    """Raised by what a template calls. It is reported at the line of the call."""
+
+    def __init__(self, message: str, fix: str = "", code: str = "template") -> None:
+        super().__init__(message)
+        self.fix, self.code = fix, code
+
+
+@jinja2.pass_context  # also keeps Jinja from folding constants past this function
+def _finalize(context: object, value: object) -> Markup:
+    if value is None:
+        raise Mistake("This prints a value that the inventory does not give.", "Add it there, or guard with {% if %}.")
+    if callable(value) and not isinstance(value, jinja2.Undefined):
+        raise Mistake("This prints a function.", "Call it, with brackets.")
+    return value if isinstance(value, Markup) else Markup(marked(value))
+
+
+class _Undefined(jinja2.StrictUndefined):
+    @property
+    def _undefined_message(self) -> str:
+        owner, name = self._undefined_obj, str(self._undefined_name)
+        if self._undefined_hint or type(owner).__module__.startswith("jinja2"):
+            return super()._undefined_message
+        names = getattr(owner, "by_name", None) or (key for key in dir(owner) if not key.startswith("_"))
+        return f"{type(owner).__name__} has no `{name}`\n{wording.suggestion(name, names)}"
+
+
+# Autoescaping makes macros and `| safe` yield Markup, which `_finalize` lets through.
+_JINJA = jinja2.Environment(
+    undefined=_Undefined,
+    finalize=_finalize,
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    extensions=["jinja2.ext.loopcontrols"],
+)
+_JINJA.filters.update(
+    listed=wording.listed,
+    counted=wording.counted,
+    slug=wording.slug,
+    quoted=lambda value: json.dumps(str(value), ensure_ascii=False),
+)
+
+
+def is_template(source: str) -> bool:
+    return "{{" in source or "{%" in source or "{#" in source
+
+
+@lru_cache(maxsize=8192)
+def _compiled(source: str, file: str, skipped_lines: int) -> Callable[[Mapping[str, Any]], str]:
+    padded = "{#" + "\n" * skipped_lines + "#}" + _NOT_A_COMMENT.sub(_PARTING, source)
+    tree = _JINJA.parse(padded, file, file)
+    if re.search(r"\{\{\s*\d", source):
+        for output in tree.find_all(nodes.Output):
+            for node in output.nodes:
+                if isinstance(node, nodes.Const) and not isinstance(node.value, str):
+                    raise jinja2.TemplateSyntaxError(f"the braces around {node.value} would vanish", node.lineno)
+    return _JINJA.template_class.from_code(_JINJA, _JINJA.compile(tree, file, file), _JINJA.globals).render
+
+
+def render(source: str, file: str, context: Mapping[str, Any], skipped_lines: int = 0) -> str:
+    """The text with its values marked. `skipped_lines` stood above `source` in the file. Raises BadInput."""
+    try:
+        return _compiled(source, file, skipped_lines)(context).replace(_PARTING, "")
+    except BadInput:
+        raise
+    except jinja2.TemplateSyntaxError as problem:
+        raise BadInput(error("template", file, problem.lineno, f"Jinja: {problem.message}.", _LITERAL)) from None
+    except Exception as problem:  # a template can raise whatever Python can
+        lines = [frame.lineno for frame in traceback.extract_tb(problem.__traceback__) if frame.filename == file]
+        line = (lines[-1] if lines else None) or 1
+        if isinstance(problem, Mistake):
+            raise BadInput(error(problem.code, file, line, str(problem), problem.fix)) from None
+        message, _, fix = str(problem).partition("\n")
+        if name := re.fullmatch(r"'(\w+)' is undefined", message):
+            fix = _HINTS.get(name[1]) or f"{wording.suggestion(name[1], context)} {_LITERAL}"
+        elif "sequence was empty" in message or "has no `0`" in message:
+            fix = "Say in the front matter what the page `needs`, or guard this with {% if %}."
+        raise BadInput(error("template", file, line, f"{message.rstrip('.')}.", fix)) from None
+
+
+_HINTS = {
+    "model": "Put `per_model: true` in the page's front matter.",
+    "env": "Add `environment` to the page's `needs`.",
+    "worker": "Add `hosts` to the page's `needs`.",
+}
+
+
+def calling_line() -> int:
+    """The line of the template that called us."""
+    frame: FrameType | None = sys._getframe()
+    while frame and "__jinja_template__" not in frame.f_globals:
+        frame = frame.f_back
+    return int(frame.f_globals["__jinja_template__"].get_corresponding_lineno(frame.f_lineno)) if frame else 1

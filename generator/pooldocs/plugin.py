@@ -1,0 +1,87 @@
+"""The MkDocs plugin: the only module that knows MkDocs."""
+
+import html
+import os
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import config_options
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+from pooldocs.findings import BadInput
+from pooldocs.pages import Publication, styling
+from pooldocs.pages.links import prune_nav
+from pooldocs.site import Settings, open_site
+
+log = get_plugin_logger("pooldocs")
+_NOTHING = Publication({}, {}, frozenset(), 0)
+
+
+class PooldocsConfig(Config):  # type: ignore[no-untyped-call]
+    pages = config_options.ListOfItems(config_options.Type(str), default=["*"])
+
+
+def _folder(config: MkDocsConfig) -> Path:
+    return Path(config.config_file_path or "mkdocs.yml").absolute().parent
+
+
+class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-call]
+    serving = False
+    publication = _NOTHING
+    failure: BadInput | None = None
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self.serving = command == "serve"
+
+    def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
+        for name, options in styling.EXTENSIONS.items():
+            if name not in config.markdown_extensions:
+                config.markdown_extensions.append(name)
+            config.mdx_configs[name] = {**(config.mdx_configs.get(name) or {}), **options}
+        config.extra_css[:0] = [path for path in styling.STYLES if path not in config.extra_css]
+        config.extra_javascript[:0] = [path for path in styling.SCRIPTS if path not in config.extra_javascript]
+        return config
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """All our work is done here, since MkDocs empties the last good site right afterwards."""
+        folder = _folder(config)
+        self.publication, self.failure = _NOTHING, None
+        try:
+            site = open_site(folder, Settings(os.path.relpath(config.docs_dir, folder), self.config.pages))
+            for finding in site.findings:
+                if finding.severity == "warning":
+                    log.warning(finding)
+            self.publication = site.publish()
+        except BadInput as failure:
+            if not self.serving:
+                raise PluginError(str(failure)) from None
+            log.error(failure)
+            self.failure = failure
+        if config.nav:
+            config.nav = prune_nav(config.nav, self.publication.left_out)
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        kept = [file for file in files if file.src_uri not in self.publication.left_out]
+        ours = self.publication.files | styling.assets(self.publication.most_tabs)
+        return Files([*kept, *(File.generated(config, path, content=content) for path, content in ours.items())])
+
+    @event_priority(100)  # other plugins should see the page, not its template
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        if self.failure:
+            return f"# Mend this to see the site\n\n<pre class='pd-findings'>{html.escape(str(self.failure))}</pre>\n"
+        return self.publication.markdown.get(page.file.src_uri, markdown)
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> LiveReloadServer:
+        folder = _folder(config)
+        (folder / "snippets").mkdir(exist_ok=True)  # only what exists can be watched
+        (folder / "records").mkdir(exist_ok=True)
+        for path in (folder / "snippets", folder / "records"):
+            server.watch(str(path))
+        server.watch(str(folder), recursive=False)  # the inventory, also when an editor replaces the file
+        return server
