@@ -1,0 +1,3 @@
+from pooldocs.cli import main
+
+main(prog_name="pooldocs")

@@ -1,0 +1,36 @@
+"""The `pooldocs` command. Each subcommand is the `command` of the module of its name."""
+
+import importlib
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pooldocs.findings import BadInput, NoAnswer
+
+
+class _Commands(click.Group):
+    """Imports only the subcommand that runs, so that `check` does not pay for the rehearsal."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return importlib.import_module(f"{__name__}.{name}").command if name in self.list_commands(ctx) else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (BadInput, NoAnswer) as problem:
+            click.echo(str(problem), err=True)
+            ctx.exit(1 if isinstance(problem, BadInput) else 3)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pooldocs")
+def main() -> None:
+    """Publish a lab's GPU tutorials from an inventory of its pool, and run them.
+
+    Each command works on the site in the current folder. Exit status: 0 fine; 1 errors, drift or a failed walk;
+    2 misuse; 3 no answer from the pool or the sandbox.
+    """

@@ -1,0 +1,19 @@
+"""What several subcommands share."""
+
+from collections.abc import Callable
+
+import click
+
+from pooldocs.inventory import Inventory, Pool
+from pooldocs.wording import suggestion
+
+pool_option = click.option("--pool", "pool_name", metavar="NAME", help="Default: the first pool that fits.")
+
+
+def choose_pool(inventory: Inventory, name: str | None, fits: Callable[[Pool], object] = bool) -> Pool:
+    if name is None:
+        return next(filter(fits, inventory.pools), inventory.pools[0])
+    if name not in inventory.pools.by_name:
+        hint = suggestion(name, inventory.pools.by_name, "pools")
+        raise click.BadParameter(f"The inventory has no pool `{name}`. {hint}", param_hint="--pool")
+    return inventory.pools.by_name[name]

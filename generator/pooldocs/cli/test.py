@@ -1,0 +1,137 @@
+"""`pooldocs test`"""
+
+import signal
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from pooldocs.cli._options import choose_pool, pool_option
+from pooldocs.cli._progress import Display
+from pooldocs.files import write_atomically
+from pooldocs.findings import FORMATS, BadInput, Finding, NoAnswer, error, errors
+from pooldocs.pages import Page, Walk
+from pooldocs.rehearsal import prepare_stage, rehearse
+from pooldocs.replay import Result, junit_xml, record_result, run_live
+from pooldocs.site import Site, open_site
+from pooldocs.steps import Run, Trouble
+from pooldocs.wording import counted, suggestion
+
+
+def _pages(site: Site, names: Sequence[str]) -> list[Page]:
+    by_file = {(site.folder / page.path).resolve(): page for page in site.pages}
+    for name in names:
+        if Path(name).resolve() not in by_file:
+            hint = suggestion(name, (page.path for page in site.pages), "pages")
+            raise click.BadParameter(f"`{name}` is not a page of this site. {hint}", param_hint="PAGE")
+    return list(dict.fromkeys(by_file[Path(name).resolve()] for name in names)) or site.pages
+
+
+def _walks(site: Site, pages: Sequence[Page], live: bool, pool_name: str | None) -> list[Walk]:
+    walks = [walk for page in pages for walk in page.walks if walk.runnable and (walk.live or not live)]
+    if live or pool_name:  # a live run has one login host
+        pool = choose_pool(site.inventory, pool_name, lambda pool: any(walk.pool is pool for walk in walks))
+        walks = [walk for walk in walks if walk.pool is pool]
+    return walks
+
+
+def _no_walk(site: Site, pages: Sequence[Page], live: bool) -> Finding:
+    fix = "A walk needs a page with a `run` step" + " and `live: true`" * live + ", and a pool that has its `needs`."
+    return error(
+        "no-walk", pages[0].path if len(pages) == 1 else site.inventory.file, 1, "There is no walk to take.", fix
+    )
+
+
+def _summary(results: Sequence[Result]) -> str:
+    """A block that a page shows for several models counts once."""
+    blocks: dict[tuple[str, int, str], bool] = {}
+    provoked = 0
+    for result in results:
+        taken = [step.action for step in result.steps if step.status != "skipped"]
+        for step in result.walk.steps:
+            if isinstance(step, Run):
+                key = result.walk.page, step.line, step.snippet.path
+                blocks[key] = blocks.get(key, False) or step in taken
+            provoked += isinstance(step, Trouble) and step.provoke in taken
+    ran, outcomes = sum(blocks.values()), Counter(result.outcome for result in results)
+    return (
+        f"{ran} of {len(blocks)} command blocks ran ({ran / max(len(blocks), 1):.0%}), "
+        f"and {counted(provoked, 'trouble was', 'troubles were')} provoked.\n"
+        f"Walks: {outcomes['passed']} passed, {outcomes['failed']} failed, {outcomes['not run']} not run."
+    )
+
+
+@click.command("test")
+@click.argument("names", metavar="[PAGE]...", nargs=-1)
+@click.option("--live", is_flag=True, help="Use the real pool, from its login host, instead of a rehearsal.")
+@click.option("--record", is_flag=True, help="Write the results to records/, for the pages to show.")
+@click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write the results as JUnit XML.")
+@pool_option
+@click.option("--format", "style", type=click.Choice(["text", "github"]), default="text", help="Of the findings.")
+@click.option(
+    "--wait", type=click.IntRange(1), default=1800, show_default=True, help="Seconds that a live run may take."
+)
+@click.option("--max-jobs", type=click.IntRange(1, 256), default=8, show_default=True, help="In a live run's queue.")
+@click.option("--root", type=click.Path(path_type=Path), envvar="POOLDOCS_ROOT", help="Your own Debian root.")
+@click.option("-v", "--verbose", is_flag=True, help="Show each step's whole output.")
+def command(
+    names: tuple[str, ...],
+    live: bool,
+    record: bool,
+    junit: Path | None,
+    pool_name: str | None,
+    style: str,
+    wait: int,
+    max_jobs: int,
+    root: Path | None,
+    verbose: bool,
+) -> None:
+    """Take the walks of each PAGE, such as docs/gpu-job.md, or of all pages."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that an unpack cleans up after itself
+    results: list[Result] = []
+    failures: list[Finding] = []
+    display = Display(verbose)
+    try:
+        site = open_site(Path.cwd())
+        if live and site.inventory.example:
+            raise click.UsageError(
+                "This inventory says `example: true`. Its hosts are invented, so it cannot run live."
+            )
+        pages = _pages(site, names)
+        walks, others = _walks(site, pages, live, pool_name), {page.path for page in site.pages if page not in pages}
+        failures += (finding for finding in errors(site.findings) if finding.file not in others)
+        if not walks and not failures:
+            failures.append(_no_walk(site, pages, live))
+        # A rehearsal shows what a static error does. The real pool is not troubled with one.
+        if walks and not (live and failures):
+            with display.showing():
+                stage = None if live else prepare_stage(root, display.preparing)
+                with display.observing() as observer:
+                    results = rehearse(walks, stage, observer) if stage else run_live(walks, observer, wait, max_jobs)
+        for result in results if record else ():
+            if file := record_result(result, site.folder):
+                click.echo(f"Wrote {file}")
+    except BadInput as problem:
+        failures += problem.findings
+    except NoAnswer as problem:
+        if junit:
+            write_atomically(junit, junit_xml([], [error("not-run", "pooldocs", 1, str(problem))]))
+        raise
+    _report(results, failures, style, live)
+    if junit:
+        write_atomically(junit, junit_xml(results, failures))
+    outcomes = {result.outcome for result in results}
+    sys.exit(1 if failures or "failed" in outcomes else 3 if "not run" in outcomes else 0)
+
+
+def _report(results: Sequence[Result], failures: Sequence[Finding], style: str, live: bool) -> None:
+    # One cause, such as a pool that did not start, is told once.
+    causes = {(r.problem if r.outcome == "not run" else r): r.finding for r in reversed(results) if r.finding}
+    if findings := [*failures, *reversed(causes.values())]:
+        click.echo("\n" + FORMATS[style](findings) + "\n")
+    if live and (failed := [result.folder for result in results if result.outcome == "failed"]):
+        click.echo(f"The files of the failed walks are kept in {Path(failed[0]).parent}.")
+    if results:
+        click.echo(_summary(results))

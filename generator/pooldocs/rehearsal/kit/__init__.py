@@ -1,0 +1,1 @@
+"""Programs that run inside a rehearsal, where this folder is the package `pooldocs_kit`. None imports pooldocs."""

@@ -1,0 +1,114 @@
+/* A simulated NVIDIA driver: the CUDA and NVML calls that condor_gpu_discovery and condor_gpu_utilization make.
+ * It computes nothing. Cards and their users are read from the files that cards.py describes. */
+#include <dirent.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { OK = 0, BAD_ARGUMENT = 2, NOT_SUPPORTED = 3, NOT_FOUND = 6, NO_DRIVER = 9, NO_DEVICE = 100, MOST_CARDS = 64 };
+
+typedef struct { char uuid[41], name[512]; int major, minor; unsigned long long mib; } Card;
+typedef struct { unsigned long long total, free, used; } Memory;
+typedef struct { unsigned long long microseconds, value; } Sample;
+
+static Card cards[MOST_CARDS];
+static int card_count, cuda_major, cuda_minor;
+static char driver[32];
+
+__attribute__((constructor)) static void read_cards(void) {
+    FILE *file = fopen("/etc/pooldocs/cards", "r");
+    if (!file) return;
+    if (fscanf(file, "%31s %d.%d", driver, &cuda_major, &cuda_minor) == 3)
+        for (Card *c = cards; card_count < MOST_CARDS; c++, card_count++)
+            if (fscanf(file, "%40s %d.%d %llu %511[^\n]", c->uuid, &c->major, &c->minor, &c->mib, c->name) != 5) break;
+    fclose(file);
+}
+
+static unsigned long long used_mib(const Card *card) {
+    char path[512];
+    unsigned long long total = 0, held;
+    snprintf(path, sizeof path, "/run/pooldocs/%s", card->uuid);
+    DIR *folder = opendir(path);
+    for (struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (strchr(entry->d_name, '.') || kill(atoi(entry->d_name), 0)) continue;
+        snprintf(path, sizeof path, "/run/pooldocs/%s/%s", card->uuid, entry->d_name);
+        FILE *file = fopen(path, "r");
+        if (file && fscanf(file, "%llu", &held) == 1) total += held;
+        if (file) fclose(file);
+    }
+    if (folder) closedir(folder);
+    return total < card->mib ? total : card->mib;
+}
+
+static int copy_text(char *to, size_t size, const char *text) { snprintf(to, size, "%s", text); return OK; }
+
+/* CUDA: a device is an index. */
+int cuInit(unsigned flags) { return card_count ? OK : NO_DEVICE; }
+int cuDriverGetVersion(int *version) { *version = cuda_major * 1000 + cuda_minor * 10; return OK; }
+int cuDeviceGetCount(int *count) { *count = card_count; return OK; }
+int cuDeviceGet(int *device, int index) { *device = index; return index < card_count ? OK : NO_DEVICE; }
+int cuDeviceGetName(char *name, int size, int device) { return copy_text(name, size, cards[device].name); }
+int cuDeviceGetPCIBusId(char *id, int size, int device) { snprintf(id, size, "0000:%02X:00.0", device + 1); return OK; }
+int cuDeviceTotalMem_v2(size_t *bytes, int device) { *bytes = cards[device].mib << 20; return OK; }
+int cuDeviceGetAttribute(int *value, int attribute, int device) { *value = 0; return OK; }
+
+int cuDeviceComputeCapability(int *major, int *minor, int device) {
+    *major = cards[device].major;
+    *minor = cards[device].minor;
+    return OK;
+}
+
+int cuDeviceGetUuid(unsigned char *bytes, int device) {
+    for (const char *digits = cards[device].uuid + strlen("GPU"); *digits; digits += 2) {
+        digits += *digits == '-';
+        sscanf(digits, "%2hhx", bytes++);
+    }
+    return OK;
+}
+
+/* NVML: a device is a pointer. */
+int nvmlInit_v2(void) { return card_count ? OK : NO_DRIVER; }
+int nvmlShutdown(void) { return OK; }
+const char *nvmlErrorString(int code) { return "not simulated"; }
+int nvmlSystemGetDriverVersion(char *version, unsigned size) { return copy_text(version, size, driver); }
+int nvmlDeviceGetCount_v2(int *count) { return cuDeviceGetCount(count); }
+int nvmlDeviceGetUUID(Card *card, char *uuid, unsigned size) { return copy_text(uuid, size, card->uuid); }
+int nvmlDeviceGetName(Card *card, char *name, unsigned size) { return copy_text(name, size, card->name); }
+
+int nvmlDeviceGetCudaComputeCapability(Card *card, int *major, int *minor) {
+    return cuDeviceComputeCapability(major, minor, card - cards);
+}
+
+int nvmlDeviceGetHandleByIndex_v2(int index, Card **card) {
+    *card = cards + index;
+    return index < card_count ? OK : BAD_ARGUMENT;
+}
+
+int nvmlDeviceGetHandleByUUID(const char *uuid, Card **card) {
+    for (*card = cards; *card < cards + card_count; ++*card)
+        if (!strcmp((*card)->uuid, uuid)) return OK;
+    return NOT_FOUND;
+}
+
+int nvmlDeviceGetMemoryInfo(Card *card, Memory *memory) {
+    unsigned long long used = used_mib(card);
+    *memory = (Memory){card->mib << 20, (card->mib - used) << 20, used << 20};
+    return OK;
+}
+
+/* Utilisation is always 0, since nothing runs on the card. */
+int nvmlDeviceGetSamples(Card *card, int kind, unsigned long long since, int *type, unsigned *count, Sample *samples) {
+    *type = *count = 1;
+    if (samples) *samples = (Sample){time(NULL) * 1000000ULL, 0};
+    return OK;
+}
+
+int nvmlDeviceGetEccMode(void) { return NOT_SUPPORTED; }
+int nvmlDeviceGetFanSpeed(void) { return NOT_SUPPORTED; }
+int nvmlDeviceGetMaxClockInfo(void) { return NOT_SUPPORTED; }
+int nvmlDeviceGetMaxMigDeviceCount(void) { return NOT_SUPPORTED; }
+int nvmlDeviceGetPowerUsage(void) { return NOT_SUPPORTED; }
+int nvmlDeviceGetTemperature(void) { return NOT_SUPPORTED; }
+int nvmlDeviceGetTotalEccErrors(void) { return NOT_SUPPORTED; }

@@ -1,0 +1,79 @@
+"""A simulated nvidia-smi: the queries that tutorials and cwltool make, in the real program's shapes."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from xml.etree import ElementTree
+
+from .cards import Card, cards, driver_and_cuda, named
+
+Field = tuple[Callable[[Card], object], str]  # its value and unit
+
+_GPU_FIELDS: dict[str, Field] = {
+    "index": (lambda card: card.index, ""),
+    "count": (lambda card: len(cards()), ""),
+    "uuid": (lambda card: card.uuid, ""),
+    "name": (lambda card: card.name, ""),
+    "driver_version": (lambda card: driver_and_cuda()[0], ""),
+    "compute_cap": (lambda card: card.capability, ""),
+    "pci.bus_id": (lambda card: f"00000000:{card.index + 1:02X}:00.0", ""),
+    "memory.total": (lambda card: card.memory, "MiB"),
+    "memory.used": (lambda card: card.used, "MiB"),
+    "memory.free": (lambda card: card.memory - card.used, "MiB"),
+    "utilization.gpu": (lambda card: 0, "%"),
+}
+
+
+def _query(chosen: list[Card], asked: str, style: list[str]) -> None:
+    names = [name.strip().removeprefix("gpu_") for name in asked.split(",")]
+    for name in names:
+        if name not in _GPU_FIELDS or (name == "compute_cap" and int(driver_and_cuda()[0].split(".")[0]) < 495):
+            print(f'Field "{name}" is not a valid field to query.\n')
+            sys.exit(2)
+    fields = [_GPU_FIELDS[name] for name in names]
+    if "noheader" not in style:
+        print(", ".join(f"{name} [{unit}]" if unit else name for name, (_, unit) in zip(names, fields, strict=True)))
+    for card in chosen:
+        print(", ".join(f"{value(card)} {'' if 'nounits' in style else unit}".strip() for value, unit in fields))
+
+
+def _xml(chosen: list[Card]) -> None:
+    def add(parent: ElementTree.Element, **children: object) -> None:
+        for tag, text in children.items():
+            ElementTree.SubElement(parent, tag).text = str(text)
+
+    log, (driver, cuda) = ElementTree.Element("nvidia_smi_log"), driver_and_cuda()
+    add(log, driver_version=driver, cuda_version=cuda, attached_gpus=len(cards()))
+    for card in chosen:
+        gpu = ElementTree.SubElement(log, "gpu", id=str(_GPU_FIELDS["pci.bus_id"][0](card)))
+        add(gpu, product_name=card.name, uuid=card.uuid, minor_number=card.index)
+        sizes = {"total": card.memory, "used": card.used, "free": card.memory - card.used}
+        add(ElementTree.SubElement(gpu, "fb_memory_usage"), **{tag: f"{mib} MiB" for tag, mib in sizes.items()})
+    ElementTree.indent(log, "\t")
+    print('<?xml version="1.0" ?>', ElementTree.tostring(log, "unicode"), sep="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("nvidia-smi (simulated)", allow_abbrev=False)
+    parser.add_argument("--query-gpu")
+    parser.add_argument("--format", default="")
+    parser.add_argument("-i", "--id")
+    for flags in (("-L", "--list-gpus"), ("-q", "--query"), ("-x", "--xml-format")):
+        parser.add_argument(*flags, action="store_true")
+    options = parser.parse_args()
+    chosen = list(filter(None, map(named, options.id.split(",")))) if options.id else cards()
+    if not chosen:
+        print("No devices were found")
+        sys.exit(6)
+    if options.query_gpu and "csv" in options.format:
+        _query(chosen, options.query_gpu, options.format.split(","))
+    elif options.list_gpus:
+        print(*(f"GPU {card.index}: {card.name} (UUID: {card.uuid})" for card in chosen), sep="\n")
+    elif options.query and options.xml_format:
+        _xml(chosen)
+    else:
+        parser.error("only --query-gpu with --format=csv, -L and -q -x are simulated")
+
+
+if __name__ == "__main__":
+    main()

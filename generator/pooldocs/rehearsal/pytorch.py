@@ -1,0 +1,32 @@
+"""Puts this Python and its PyTorch at the path of each environment, so that a page's wrapper runs unchanged."""
+
+import importlib.util
+import sys
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from pooldocs.findings import NoAnswer
+from pooldocs.inventory import Pool
+from pooldocs.pages import Walk
+from pooldocs.rehearsal.provision import Provision
+from pooldocs.rehearsal.stage import KIT
+
+
+def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
+    environments, torch = pool.environments, importlib.util.find_spec("torch")
+    texts = "\n".join(action.snippet.text for walk in walks for action in walk.actions)
+    if torch is None and "import torch" in texts:
+        raise NoAnswer(
+            "A rehearsal computes with PyTorch on the CPU, and it is missing. Run: pip install torch==2.13.0"
+        )
+    packages = Path(torch.origin).parent.parent if torch and torch.origin else Path(sysconfig.get_path("purelib"))
+    mounts = {"python": Path(sys.base_prefix), "interpreter": Path(sys.executable).resolve(), "packages": packages}
+    library = Path(sysconfig.get_config_var("LIBDIR") or "/", sysconfig.get_config_var("INSTSONAME") or "")
+    if sysconfig.get_config_var("Py_ENABLE_SHARED") and library.is_file():
+        mounts[f"libpython/{library.name}"] = library
+    # From inside its own prefix, an interpreter also finds the libraries that it names by a relative path.
+    base, real = Path(sys.base_prefix).resolve(), mounts["interpreter"]
+    program = f"python/{real.relative_to(base)}" if real.is_relative_to(base) else "interpreter"
+    wrapper = (KIT / "interpreter.sh").read_text().replace("@PROGRAM@", program)
+    return Provision(mounts, {env.python: wrapper for env in environments})
