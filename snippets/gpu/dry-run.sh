@@ -1,0 +1,1 @@
+condor_submit -dry-run - routine.submit | grep -i '^RequireGPUs'

@@ -1,0 +1,1 @@
+nvidia-smi --query-gpu=index,uuid,name,driver_version --format=csv

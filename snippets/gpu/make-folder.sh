@@ -1,0 +1,2 @@
+mkdir -p gpu-job/log
+cd gpu-job

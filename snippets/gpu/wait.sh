@@ -1,0 +1,1 @@
+condor_wait -wait 180 "log/gpu.$cluster.log"

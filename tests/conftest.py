@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pooldocs.rehearsal import prepare_stage
+from support import LAB, SiteFolder
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A site with a small HTCondor pool and no pages."""
+    folder = tmp_path / "lab"
+    (folder / "docs").mkdir(parents=True)
+    return SiteFolder(folder).write({"inventory.yml": LAB, "mkdocs.yml": "site_name: Lab\nplugins: [pooldocs]\n"})
+
+
+@pytest.fixture(scope="session")
+def stage():
+    """Where the sandbox cannot start, the tests that need it fail. They are never skipped."""
+    return prepare_stage()

@@ -1,0 +1,133 @@
+"""Throw-away sites for tests."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from pooldocs.cli import main
+from pooldocs.inventory import parse_inventory
+from pooldocs.site import open_site
+
+REPOSITORY = Path(__file__).parent.parent
+SHARED = REPOSITORY.parent / "shared"
+EXAMPLE = (REPOSITORY / "inventory.yml").read_text()
+needs_samples = pytest.mark.skipif(not SHARED.is_dir(), reason="other people's sample files (../shared) are absent")
+
+LAB = """\
+format: 1
+pools:
+  lab:
+    scheduler: htcondor
+    version: 25.14.1
+    divide: 2
+    environments:
+      pytorch:
+        python: /shared/envs/pytorch/bin/python
+        torch: 2.8.0+cu126
+    hosts:
+      gpu-a:
+        driver: 560.35.03
+        gpus:
+          - {name: NVIDIA GeForce GTX 1080, uuid: GPU-1a2b3c4d-1111-4aaa-8bbb-000000001080}
+          - {name: NVIDIA TITAN X (Pascal)}
+      gpu-b:
+        driver: 560.35.03
+        gpus:
+          - {name: NVIDIA TITAN RTX}
+      cpu-a: {}
+"""
+
+
+def inventory_of(hosts, pins=("2.8.0+cu126",), **keys):
+    """The text of an inventory with one pool, `lab`. Its environments are `env0`, `env1` and so on."""
+    environments = {f"env{n}": {"python": f"/envs/{n}/bin/python", "torch": pin} for n, pin in enumerate(pins)}
+    pool = {"scheduler": "htcondor", "version": "25.14.1", "environments": environments, "hosts": hosts, **keys}
+    return json.dumps({"format": 1, "pools": {"lab": pool}}, indent=1, ensure_ascii=False)
+
+
+def host(*cards, driver="580.65.06", **keys):
+    gpus = [card if isinstance(card, dict) else {"name": card} for card in cards]
+    return {**({"driver": driver} if driver else {}), "gpus": gpus, **keys}
+
+
+def pool_of(*args, **keys):
+    return parse_inventory(inventory_of(*args, **keys)).pools[0]
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.1)
+    return result
+
+
+class SiteFolder:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, files):
+        for name, text in files.items():
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
+        return self
+
+    def read(self, name):
+        return (self.folder / name).read_text()
+
+    def replace(self, name, old, new):
+        assert old in self.read(name)
+        (self.folder / name).write_text(self.read(name).replace(old, new))
+        return self
+
+    def with_series(self, inventory=EXAMPLE, records=False):
+        """The shipped pages, snippets and mkdocs.yml."""
+        for name in ("docs", "snippets", *["records"] * records):
+            shutil.copytree(REPOSITORY / name, self.folder / name, dirs_exist_ok=True)
+        shutil.copy(REPOSITORY / "mkdocs.yml", self.folder)
+        return self.write({"inventory.yml": inventory})
+
+    def open(self):
+        return open_site(self.folder)
+
+    def codes(self):
+        return [finding.code for finding in self.open().findings]
+
+    def markdown(self, uri="index.md"):
+        return self.open().publish().markdown[uri]
+
+    def pooldocs(self, *arguments, stdin=None):
+        """In this process. A traceback fails the test."""
+        with chdir(self.folder):
+            return CliRunner().invoke(main, arguments, input=stdin, catch_exceptions=False)
+
+    def start(self, module, *arguments, env=None, **options):
+        """`python -m MODULE`, in a process of its own."""
+        env = os.environ | {"PYTHONPATH": str(REPOSITORY / "generator"), "NO_MKDOCS_2_WARNING": "1"} | (env or {})
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.Popen([sys.executable, "-m", module, *arguments], cwd=self.folder, env=env, **pipes | options)
+
+    def run(self, module, *arguments, **options):
+        process = self.start(module, *arguments, **options)
+        try:
+            output, _ = process.communicate(timeout=600)
+        finally:
+            process.kill()
+        assert "Traceback (most recent call last)" not in output, output
+        return subprocess.CompletedProcess(process.args, process.returncode, output)
+
+    def html(self, name="index.html"):
+        """Builds the site, which must work."""
+        built = self.run("mkdocs", "build")
+        assert built.returncode == 0, built.stdout
+        return self.read(f"site/{name}")
