@@ -1,0 +1,62 @@
+"""Follows and removes the jobs of a walk. They are known by their working directory."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from pooldocs.findings import NoAnswer
+from pooldocs.inventory import Host
+from pooldocs.schedulers.protocol import Call, Job
+from pooldocs.schedulers.slurm.nodes import offered
+
+# A member's own defaults could hide jobs from squeue, or make scancel ask questions.
+_PLAIN = 'unset "${!SQUEUE_@}" "${!SCANCEL_@}"\n'
+_ROW = re.compile(r"^([0-9][0-9_+]*)\|([A-Z_]+)\|([^|\n]*)\|(.*)$", re.MULTILINE)
+_HELD = re.compile(r"held|DependencyNeverSatisfied", re.IGNORECASE)
+_REFUSED = re.compile(r"ReqNodeNotAvail|BadConstraints|Partition|Nodes required for job are DOWN")
+
+
+def tag(folder: str) -> str:
+    """A job inherits the shell's folder, so nothing needs to be set."""
+    return ""
+
+
+def _job(number: str, state: str, reason: str, folder: str) -> Job:
+    reason = "" if reason == "None" else reason
+    if state.endswith(("_HOLD", "SPECIAL_EXIT")) or (state == "PENDING" and _HELD.search(reason)):
+        return Job(number, folder, "held", reason or state)
+    if state == "PENDING":
+        return Job(number, folder, "idle", reason, refused=bool(_REFUSED.match(reason)))
+    return Job(number, folder, "running")
+
+
+def jobs(call: Call, folder: str) -> list[Job]:
+    answer = call(_PLAIN + """squeue --user="$UID" --all --array --noheader --format='%i|%T|%r|%Z'""")
+    # A job that is completing has ended, and only its node is still tidying up.
+    rows = (row for row in _ROW.findall(answer) if row[1] != "COMPLETING")
+    return [_job(*row) for row in rows if f"{row[3]}/".startswith(f"{folder}/")]
+
+
+def remove(call: Call, folder: str) -> None:
+    # scancel fails for a job that has just ended, so the queue is asked whether it worked.
+    if ours := jobs(call, folder):
+        call(f"{_PLAIN}scancel {' '.join(job.id for job in ours)} || true")
+        if left := jobs(call, folder):
+            raise NoAnswer(f"scancel did not remove job {left[0].id}.")
+
+
+def as_job(script: str, inputs: Sequence[str], host: Host, constraint: str | None) -> str:
+    """The inputs need no transfer: a cluster's nodes share the home folder."""
+    options = ["--quiet", "--nodes=1", "--ntasks=1", "--mem=512M", "--time=10", f"--nodelist={host.name}"]
+    if host.partitions:
+        options.append(f"--partition={host.partitions[0]}")
+    if constraint:  # its partitions and exclusions choose among nodes, and the node is given
+        typed = (f"--gres=gpu:{card.gres}:1" for card in offered(host))
+        options.append(next((option for option in typed if option in shlex.split(constraint)), "--gres=gpu:1"))
+    return shlex.join(["srun", *options, "bash", "-e", "-o", "pipefail", "-c", script])
+
+
+def version(call: Call) -> str:
+    if found := re.search(r"^slurm\S* ([0-9][0-9.]*)", call("sbatch --version"), re.MULTILINE):
+        return found[1]
+    raise NoAnswer("sbatch --version did not print a version.")
