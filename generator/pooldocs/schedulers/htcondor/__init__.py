@@ -14,7 +14,12 @@ REQUEST_LANGUAGE = "submit"
 OLDEST_REHEARSED = "24.0.1"  # earlier ones cannot share a card
 
 __all__ = [
+    "LOGIN",
+    "MANAGER",
+    "OLDEST_REHEARSED",
     "REHEARSAL",
+    "REQUEST_LANGUAGE",
+    "TITLE",
     "as_job",
     "check_pool",
     "fence",

@@ -1,0 +1,102 @@
+"""`pooldocs match`"""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from pooldocs import compat
+from pooldocs.checks import judge_request
+from pooldocs.cli._options import choose_pool, pool_option
+from pooldocs.files import MIB, read_text
+from pooldocs.findings import FORMATS, BadInput, Finding, error, errors
+from pooldocs.inventory import Environment, Gpu, Host, Pool, load_inventory
+from pooldocs.inventory.model import grouped
+from pooldocs.schedulers import Match, scheduler_of
+from pooldocs.wording import counted, listed, suggestion
+
+
+def _environment(pool: Pool, name: str | None, text: str, match: Match, folder: Path) -> Environment | None:
+    """The one that is asked for, or else the one whose interpreter the file or its executable names."""
+    if name and name not in pool.environments.by_name:
+        hint = suggestion(name, pool.environments.by_name, "environments")
+        raise click.BadParameter(f"Pool {pool.name} has no environment `{name}`. {hint}", param_hint="--environment")
+    for needed in match.files:
+        with suppress(BadInput):
+            text += read_text(folder / needed, needed, MIB) if (folder / needed).is_file() else ""
+    return next((env for env in pool.environments if (env.name == name if name else env.python in text)), None)
+
+
+def _described(things: Sequence[Gpu | Host]) -> Iterator[str]:
+    if hosts := [thing for thing in things if isinstance(thing, Host)]:
+        yield listed(hosts)
+    for same in grouped((thing for thing in things if isinstance(thing, Gpu)), lambda gpu: gpu.name):
+        yield f"{f'{len(same):,} x ' * (len(same) > 1)}{same[0].name} on {listed(gpu.host for gpu in same)}"
+
+
+def _lines(match: Match, pool: Pool) -> Iterator[str]:
+    if match.gpus:
+        yield f"It can land on {counted(len(match.gpus), 'card')} of pool {pool.name}:"
+    elif match.hosts:
+        yield f"It asks for no GPU, and can run on {listed(match.hosts)}."
+
+    def runs_on(gpu: Gpu) -> tuple[str, ...]:
+        return tuple(
+            env.name for env in pool.environments if not compat.judge(env.build, gpu, env.python_version).fails
+        )
+
+    for same in grouped(match.gpus, runs_on):
+        note = f" (environment: {listed(runs_on(same[0]), 'or') or 'none'})" * bool(pool.environments)
+        yield from (f"  {cards}{note}" for cards in _described(same))
+    if match.refused:
+        yield "Refused:"
+        for reason, refused in match.refused.items():
+            yield from (f"  {things}: {reason}" for things in _described(refused))
+
+
+@click.command("match")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@pool_option
+@click.option("--environment", metavar="NAME", help="Default: the one whose interpreter the job names.")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+def command(file: Path, pool_name: str | None, environment: str | None, style: str) -> None:
+    """Say which cards a submit file or batch script can land on, and why each other one is refused."""
+    findings: list[Finding] = []
+    matches: list[Match] = []
+    lines: list[str] = []
+    try:
+        inventory, text = load_inventory(Path.cwd()), read_text(file, str(file), MIB)
+        pool = choose_pool(inventory, pool_name, lambda pool: scheduler_of(pool).has_request(text))
+        matches = scheduler_of(pool).match(text, str(file), pool)
+        for match in matches:
+            env = _environment(pool, environment, text, match, file.parent)
+            findings += judge_request(match, str(file), pool, env)
+            lines += [f"The request on line {match.line}:"] * (len(matches) > 1) + list(_lines(match, pool))
+        if not matches:
+            message = f"This file asks nothing of {scheduler_of(pool).TITLE}."
+            findings.append(error("bad-request", str(file), 1, message, "Name a submit file or a batch script."))
+    except BadInput as problem:
+        findings += problem.findings
+    findings = sorted(set(findings))
+    if style == "json":
+        gpus = dict.fromkeys(gpu for match in matches for gpu in match.gpus)
+        answer = {
+            "findings": [finding.as_json() for finding in findings],
+            "gpus": [{"host": gpu.host, "name": gpu.name} for gpu in gpus],
+            "hosts": list(dict.fromkeys(host for match in matches for host in match.hosts)),
+            "refused": [
+                {"host": thing.host if isinstance(thing, Gpu) else thing.name, "name": thing.name, "reason": reason}
+                for match in matches
+                for reason, refused in match.refused.items()
+                for thing in refused
+            ],
+        }
+        click.echo(json.dumps(answer, indent=2))
+    else:
+        brief = [replace(f, fix="") if f.code == "no-match" else f for f in findings]  # its reasons stand above
+        click.echo("\n".join(filter(None, [*lines, FORMATS["text"](brief)])))
+    sys.exit(1 if errors(findings) else 0 if any(match.hosts for match in matches) else 3)

@@ -1,0 +1,86 @@
+"""`pooldocs wheels`"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from pooldocs import catalog, compat
+from pooldocs.catalog import Build
+from pooldocs.checks import advice
+from pooldocs.cli._options import choose_pool, pool_option
+from pooldocs.compat.installed import inspect
+from pooldocs.inventory import Gpu, Pool, find_inventory, load_inventory
+from pooldocs.inventory.model import grouped
+from pooldocs.wording import listed
+
+_WORDS = {"yes": "yes", "no": "no", "unknown": "?"}
+
+
+def _columns(pool: Pool) -> list[Gpu]:
+    """One card for each model, and another where its driver or C library differs."""
+    gpus = (kind.gpu for kind in compat.kinds_for(None, pool))
+    return [same[0] for same in grouped(gpus, lambda gpu: (gpu.name, gpu.driver, gpu.glibc))]
+
+
+def _legend(gpus: Sequence[Gpu]) -> Iterator[str]:
+    for number, gpu in enumerate(gpus, 1):
+        last, final = compat.last_release(gpu)
+        future = f"its last release is {last}" if final else f"still supported by {last}" if last else "no known build"
+        facts = f"capability {gpu.capability or 'unknown'}, driver {gpu.driver or 'unknown'}"
+        yield f"{number:3}  {gpu.name} ({facts}): {future}"
+
+
+def _table(pool: Pool, gpus: Sequence[Gpu]) -> Iterator[str]:
+    pins = {str(env.build): env for env in pool.environments}
+    builds = {str(build): build for build in catalog.builds()} | {name: env.build for name, env in pins.items()}
+    width = max(map(len, builds)) + 4
+    yield f"  {'build':{width}}" + "".join(f"{number:<5}" for number in range(1, len(gpus) + 1)) + "why not"
+    for name, build in builds.items():
+        verdicts = [compat.judge(build, gpu, pins[name].python_version if name in pins else None) for gpu in gpus]
+        doubts = grouped((pair for pair in enumerate(verdicts, 1) if pair[1].answer != "yes"), lambda p: p[1].reason)
+        reasons = "; ".join(f"{','.join(str(n) for n, _ in same)}: {same[0][1].reason}" for same in doubts)
+        answers = "".join(f"{_WORDS[verdict.answer]:5}" for verdict in verdicts)
+        yield f"{'*' if name in pins else ' '} {name + ' ^' * build.default:{width}}{answers}{reasons}".rstrip()
+    yield "* pinned here   ^ what a plain `pip install torch==RELEASE` gives   ? not known"
+
+
+def _caveats(builds: Sequence[Build], gpus: Sequence[Gpu]) -> Iterator[str]:
+    hit = [(caveat, gpu) for build in builds for gpu in gpus for caveat in compat.caveats_for(build, gpu.capability)]
+    for same in grouped(hit, lambda pair: pair[0]):
+        yield f"Note for {listed(gpu for _, gpu in same)}: {same[0][0].text}."
+
+
+def _survey(pool: Pool) -> Iterator[str]:
+    if not (gpus := _columns(pool)):
+        yield f"Pool {pool.name} has no GPUs, so any build will do. `pooldocs sync --write` reads them from the pool."
+        return
+    yield from (*_table(pool, gpus), "", f"The cards of pool {pool.name}:", *_legend(gpus), "")
+    yield from _caveats([env.build for env in pool.environments], gpus)
+    yield advice(pool, next(iter(pool.environments), None))
+
+
+def _inspect(path: Path, pool: Pool | None) -> None:
+    """Prints keys that can be pasted into an environment, and the verdicts as comments."""
+    installed = inspect(path)
+    build = installed.build
+    facts = {"torch": build, "cuda": build.cuda, "architectures": build.architectures}
+    for key, value in (facts | {"python_version": installed.python_version}).items():
+        click.echo(f"{key}: {value}" if value else f"# {key}: {'none' if build.cpu_only else 'not found'}")
+    for gpu in _columns(pool) if pool else ():
+        verdict = compat.judge(build, gpu, installed.python_version)
+        click.echo(f"# {gpu.name} on {gpu.host}: {verdict.answer}, it {verdict.reason}")
+
+
+@click.command("wheels")
+@pool_option
+@click.option("--inspect", "path", type=click.Path(path_type=Path), help="A wheel, an interpreter or its environment.")
+def command(pool_name: str | None, path: Path | None) -> None:
+    """Show which PyTorch builds fit the pool, or what a wheel or environment really holds."""
+    pool = None
+    if path is None or pool_name or find_inventory(Path.cwd()).exists():
+        pool = choose_pool(load_inventory(Path.cwd()), pool_name, lambda pool: pool.models)
+    if path:
+        _inspect(path, pool)
+    elif pool:
+        click.echo("\n".join(_survey(pool)))
