@@ -128,4 +128,13 @@ def _one_per_cause(findings: list[Finding]) -> list[Finding]:
     return sorted(first.values(), key=lambda finding: (finding.severity, finding))
 
 
-_PER_WALK = {"no-match", "wrong-card", "bad-request", "syntax", "not-checked", "unwritable-value", "ignored-command"}
+_PER_WALK = {
+    "no-match",
+    "wrong-card",
+    "bad-request",
+    "syntax",
+    "not-checked",
+    "unwritable-value",
+    "ignored-command",
+    "caveat",
+}

@@ -17,7 +17,7 @@ _MODEL = re.compile(
 )
 _VERSION = re.compile(r"(?i)\b(?:py)?torch[ =`*v-]{1,4}([12]\.\d{1,2}(?:\.\d{1,2})?)\b|\b([12]\.\d{1,2}\.\d)(?=\+cu)")
 _VARIANT = re.compile(r"\bcu\d{3}\b")
-_HINT = re.compile(r"[A-Za-z] ?\d|TITAN|[Tt]itan|torch[ =`*v-]|\+cu")
+_HINT = re.compile(r"[A-Za-z] ?\d|TITAN|[Tt]itan|[Tt]orch[ =`*v-]|\+cu")
 _FENCE = re.compile(r"^[ \t>]*(`{3,}|~{3,})[ {.]*(\w*)[^`\n]*\n(?s:.*?)^[ \t>]*\1[ \t]*$", re.MULTILINE)
 _ALLOW = "If it is deliberate, put `pooldocs: allow {}` in a comment on this line or the one above."
 

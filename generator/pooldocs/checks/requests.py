@@ -1,6 +1,7 @@
 """Where each job file of a tutorial can land, and whether its environment runs there."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -46,7 +47,8 @@ def judge_request(match: Match, file: str, pool: Pool, env: Environment | None) 
 def _missing_files(match: Match, file: str, saved: dict[str, Snippet], commands: str) -> Iterator[Finding]:
     for name, line in match.files.items():
         # A command of the page may make the file, as a compiler does, but `chmod` and its like do not.
-        if name not in saved and posixpath.basename(name.rstrip("/")) not in commands:
+        made = re.search(rf"(?<![\w.-]){re.escape(posixpath.basename(name.rstrip('/')))}(?![\w-])", commands)
+        if name not in saved and not made:
             message = f"This job needs `{name}`, which the page never saves."
             yield error("missing-file", file, line, message, suggestion(name, saved, "files"))
 

@@ -81,6 +81,11 @@ class _PoolReader:
         if sum(gpu.count for host in entry.hosts.values() for gpu in host.gpus) > MAX_POOL_CARDS:
             message = f"pools.{self.name} has more cards than the limit of {MAX_POOL_CARDS:,}."
             raise BadInput(error("limit", self.file, self.line(), message, "Check each `count`."))
+        spelt: dict[str, str] = {}
+        for name in entry.hosts:
+            if (first := spelt.setdefault(name.lower(), name)) != name:
+                message = f"pools.{self.name}.hosts.{name}: this is the same host as {first}."
+                raise BadInput(error("duplicate-key", self.file, self.line("hosts", name), message, "Remove one."))
         sharing = _sharing(entry, Sharing())
         return Pool(
             self.name,

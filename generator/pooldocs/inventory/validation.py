@@ -1,5 +1,6 @@
 """Turns the schema's complaints into findings with a line and a key path."""
 
+import re
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -65,7 +66,7 @@ def validated(schema: type[M], tree: object, file: str, earlier: list[Finding]) 
     except ValidationError as failure:
         found = [_finding(problem, schema, tree, file) for problem in failure.errors(include_url=False)]
         # A mistake under an anchor comes back with every alias, and a misspelt key is also a missing one.
-        once = {(f.line, f.code, f.fix): f for f in reversed(found)}.values()
+        once = {(f.line, f.code, f.fix, re.sub(r"^\S*\.", "", f.message)): f for f in reversed(found)}.values()
         misspelt = {f.fix.replace("Did you mean", "Add").replace("`?", ":`.") for f in once if f.code == "unknown-key"}
         raise BadInput(
             *sorted([*earlier, *(f for f in once if f.fix not in misspelt or f.code != "missing-key")])

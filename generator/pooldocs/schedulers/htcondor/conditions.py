@@ -99,7 +99,7 @@ class Request:
         spelt, found = {name.lower(): name for name in known}, []
         for text in clauses(command.value):
             tree = classad2.ExprTree(_SCOPE.sub(r"\1", text))
-            names = self.job.externalRefs(tree)
+            names = list(filter(None, self.job.externalRefs(tree)))
             foreign = [name for name in names if name.lower() not in spelt]
             close = foreign and difflib.get_close_matches(foreign[0].lower(), spelt, n=1, cutoff=0.88)
             if UNKNOWN in text:
@@ -117,7 +117,7 @@ class Request:
 
     def own_values(self, tree: Any) -> Any:
         """With the job's own attributes filled in, so that only the slot's or card's are left."""
-        return classad2.ExprTree(str(self.job.flatten(tree))) if self.job.internalRefs(tree) else tree
+        return classad2.ExprTree(str(self.job.flatten(tree))) if any(self.job.internalRefs(tree)) else tree
 
     def slot_conditions(self) -> list[Condition]:
         found = []

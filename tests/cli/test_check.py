@@ -1,0 +1,39 @@
+import ast
+import json
+import re
+
+from support import REPOSITORY
+
+
+def test_formats_and_exit_statuses(site):
+    assert site.pooldocs("check", "--strict").exit_code == 0
+    site.write({"docs/a,b.md": "Use the RTX 3090.\n"})
+    assert site.pooldocs("check").exit_code == 0
+    assert site.pooldocs("check", "--strict").exit_code == 1
+    (finding,) = json.loads(site.pooldocs("check", "--format", "json").stdout)["findings"]
+    assert finding.pop("message").startswith("This names RTX 3090")
+    assert finding == {"severity": "warning", "code": "stale-model", "file": "docs/a,b.md", "line": 1}
+    (line,) = site.pooldocs("check", "--format", "github").stdout.splitlines()
+    assert line.startswith("::warning file=docs/a%2Cb.md,line=1,title=stale-model::This names")
+    assert site.pooldocs("check", "--format", "xml").exit_code == 2
+
+
+def test_a_broken_inventory_is_json_too(site):
+    result = site.replace("inventory.yml", "divide", "divid").pooldocs("check", "--format", "json")
+    assert (result.exit_code, json.loads(result.stdout)["findings"][0]["code"]) == (1, "unknown-key")
+
+
+def codes_in_source():
+    for path in (REPOSITORY / "generator").rglob("*.py"):
+        for call in ast.walk(ast.parse(path.read_text())):
+            name = getattr(getattr(call, "func", None), "id", "")
+            position = {"error": 0, "warning": 0, "Verdict": 1, "Mistake": 2}.get(name)
+            if position is not None and len(call.args) > position and getattr(call.args[position], "value", None):
+                yield call.args[position].value
+
+
+def test_the_manual_explains_each_code():
+    explained = set(re.findall(r"(?m)^\| `([a-z-]+)` \|", (REPOSITORY / "docs/authors/findings.md").read_text()))
+    codes = {code for code in codes_in_source() if isinstance(code, str)}
+    assert len(codes) > 40
+    assert codes - explained == set()

@@ -1,0 +1,44 @@
+import zipfile
+
+import pytest
+
+VERSION = "__version__ = '2.17.0+cu134'\ncuda: Optional[str] = '13.4'\nraise SystemExit('imported')\n"
+LIBRARY = b"\x7fELF sm_52\0" + b"\0" * (8 * 2**20 - 30) + b"ipc_hsm_75 sm_90a sm_120 compute_120\0more"
+FILES = {"torch/version.py": VERSION, "torch/lib/libtorch_python.so": LIBRARY}
+READ = "torch: 2.17.0+cu134\ncuda: 13.4\narchitectures: sm_75 sm_90a sm_120 compute_120\npython_version: 3.12\n"
+
+
+def test_the_table_gives_reasons_and_last_releases(site):
+    lines = [" ".join(line.split()) for line in site.pooldocs("wheels").output.splitlines()]
+    assert "* 2.8.0+cu126 yes yes yes" in lines
+    assert "2.8.0+cu128 ^ no no yes 1,2: has no code for capability 6.1" in lines
+    assert "1 NVIDIA GeForce GTX 1080 (capability 6.1, driver 560.35.03): its last release is 2.14.1+cu126" in lines
+
+
+def test_an_unknown_pool_is_misuse(site):
+    result = site.pooldocs("wheels", "--pool", "lba")
+    assert (result.exit_code, "`lab`" in result.output) == (2, True)
+
+
+def test_inspecting_a_wheel_needs_no_inventory(site):
+    with zipfile.ZipFile(site.folder / "torch-2.17.0-cp312-cp312-linux.whl", "w", zipfile.ZIP_DEFLATED) as wheel:
+        for name, content in FILES.items():
+            wheel.writestr(name, content)
+    (site.folder / "inventory.yml").unlink()
+    assert site.pooldocs("wheels", "--inspect", "torch-2.17.0-cp312-cp312-linux.whl").output == READ
+
+
+@pytest.mark.parametrize("path", ["env", "env/bin/python", "env/lib/python3.12/site-packages/torch"])
+def test_inspecting_an_environment(site, path):
+    site.write({f"env/lib/python3.12/site-packages/{name}": content for name, content in FILES.items()})
+    (site.folder / "env/bin").mkdir()
+    (site.folder / "env/bin/python").symlink_to("/usr/bin/python3")
+    output = site.pooldocs("wheels", "--inspect", path).output
+    assert output.startswith(READ)
+    assert "GTX 1080 on gpu-a: no, it has no code for capability 6.1" in output
+
+
+@pytest.mark.parametrize("path", ["docs", "missing", "cut.whl"])
+def test_what_is_not_torch_is_a_finding(site, path):
+    result = site.write({"cut.whl": b"PK\x03\x04"}).pooldocs("wheels", "--inspect", path)
+    assert (result.exit_code, "[no-torch]" in result.output) == (1, True)
