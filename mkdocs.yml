@@ -2,12 +2,29 @@ site_name: Lab GPU tutorials
 theme:
   name: material
   font: false # no request to an outside host
-  features: [content.code.copy, content.tabs.link, navigation.footer]
+  icon:
+    logo: material/expansion-card-variant
+  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight, toc.follow]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: white
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: black
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+extra_css: [assets/site.css]
 plugins:
-  - search
+  - search:
+      # Split at punctuation too, so that a name is found inside an expression.
+      separator: '(?:&(?:amp|lt|gt|quot|#\w+);|[\s\-,:;!?=()\[\]{}"''`/<>&|$])+|\.(?!\d)'
   - pooldocs
+markdown_extensions:
+  - pooldocs.guard # stops a builder that ignores the plugin from publishing raw templates
+  - toc: {permalink: true}
 nav:
-  - index.md
+  - Home: index.md
   - pool.md
   - Tutorials:
       - setup.md
@@ -18,4 +35,18 @@ nav:
       - operating.md
       - slurm-job.md
       - cwl.md
-  - status.md
+  - Reference:
+      - glossary.md
+      - status.md
+  - For authors:
+      - authors/index.md
+      - authors/tutorials.md
+      - authors/inventory.md
+      - authors/commands.md
+      - authors/findings.md
+      - authors/sync.md
+      - authors/rehearsals.md
+      - authors/ci.md
+      - authors/adopting.md
+      - authors/performance.md
+      - authors/architecture.md

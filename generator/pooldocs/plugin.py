@@ -40,6 +40,7 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
         self.serving = command == "serve"
 
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
+        config.markdown_extensions[:] = [name for name in config.markdown_extensions if name != styling.GUARD]
         for name, options in styling.EXTENSIONS.items():
             if name not in config.markdown_extensions:
                 config.markdown_extensions.append(name)

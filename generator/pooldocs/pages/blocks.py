@@ -1,7 +1,9 @@
 """The Markdown of one step: its caption, its code and its recorded output."""
 
 import re
+import shlex
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 from pooldocs.pages.downloads import Downloads
 from pooldocs.pages.escaping import markdown_code, markdown_text
@@ -53,6 +55,13 @@ def instruction(step: Save | Run, walk: Walk, downloads: Downloads) -> str:
     return (
         f"{' '.join(parts)}\n{{: .pd-caption }}\n\n{fenced(snippet.text, _LEXERS.get(snippet.language, 'text'), kind)}"
     )
+
+
+def archive_offer(walk: Walk, downloads: Downloads) -> str:
+    if not (link := downloads.archive(walk)):
+        return ""
+    unpack = markdown_code(f"tar xf {shlex.quote(unquote(link.rpartition('/')[2]))}")
+    return f' <span class="pd-archive">[Download all files]({link}){{: .pd-download }} Unpack with {unpack}</span>'
 
 
 def _attribute(name: str) -> str:
@@ -114,5 +123,5 @@ def _cell(markdown: str) -> str:
 
 
 def trouble_row(step: Trouble) -> str:
-    note = f" <small>Not tested: {_cell(step.untested)}.</small>" if step.untested else ""
+    note = f' <small class="pd-untested">Not tested: {_cell(step.untested)}.</small>' if step.untested else ""
     return f"| {_cell(step.symptom)} | {markdown_code(step.look_for)}{note} | {_cell(step.fix)} |"

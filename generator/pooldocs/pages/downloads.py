@@ -4,11 +4,26 @@ import gzip
 import hashlib
 import io
 import posixpath
+import re
 import tarfile
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from pooldocs.pages.model import Walk
-from pooldocs.steps import Save, Snippet
+from pooldocs.steps import Run, Save, Snippet
+
+_TIME = 1_767_225_600  # fixed, so that the same files give the same bytes
+
+
+def _needed_folders(walk: Walk, saved: Iterable[Snippet]) -> list[str]:
+    """Folders that the page has the reader make and that the saved files name, such as `log/`."""
+    commands = "\n".join(step.snippet.text for step in walk.steps if isinstance(step, Run))
+    made = [path for line in re.findall(r"\bmkdir\b([^\n;&|#]*)", commands) for path in re.findall(r"[\w./-]+", line)]
+    # The page may make them from further up: `mkdir -p gpu-job/log`.
+    parts = [path.strip("/").split("/") for path in made]
+    endings = {"/".join(path[start:]) for path in parts for start in range(len(path))}
+    named = re.findall(r"(?<![\w./$-])(?:\./)?(\w[\w.-]*(?:/\w[\w.-]*)*)/", "\n".join(file.text for file in saved))
+    return sorted(endings.intersection(named))
 
 
 class Downloads:
@@ -35,10 +50,14 @@ class Downloads:
             return None
         folder, buffer = posixpath.basename(walk.uri).rpartition(".")[0], io.BytesIO()
         with tarfile.open(fileobj=buffer, mode="w") as archive:
+            for name in _needed_folders(walk, saved.values()):
+                member = tarfile.TarInfo(f"{folder}/{name}")
+                member.type, member.mode, member.mtime = tarfile.DIRTYPE, 0o755, _TIME
+                archive.addfile(member)
             for name, snippet in saved.items():
                 content, member = snippet.text.encode(), tarfile.TarInfo(f"{folder}/{name}")
                 member.size, member.mode = len(content), 0o755 if snippet.executable else 0o644
-                member.mtime = 1_767_225_600  # fixed, so that the same files give the same bytes
+                member.mtime = _TIME
                 archive.addfile(member, io.BytesIO(content))
         return self._add(walk, f"{folder}-{walk.slug}.tar.gz", gzip.compress(buffer.getvalue(), 6, mtime=0))
 

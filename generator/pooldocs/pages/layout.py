@@ -13,6 +13,8 @@ from pooldocs.pages.model import SLOT, Page
 from pooldocs.pages.standing import Records, Standing, standing
 from pooldocs.steps import Trouble
 
+_CARDS = "Your card:\n{: .pd-cards }\n\n"  # tells our tabs from an author's own
+
 
 @dataclass(frozen=True)
 class Publication:
@@ -33,7 +35,7 @@ def _tabs(states: Sequence[Standing], texts: Sequence[str]) -> str:
     """One text if all agree, and otherwise a tab for each model."""
     if len(set(texts)) == 1:
         return texts[0]
-    return "\n\n".join(
+    return _CARDS + "\n\n".join(
         f'==={"!" * (number == 0)} "{markdown_text(state.walk.name)}"\n\n'
         + _indented(text or "Nothing here for this card.\n{: .pd-note }", "    ")
         for number, (state, text) in enumerate(zip(states, texts, strict=True))
@@ -69,8 +71,7 @@ class _Layout:
         if any(state.walk.steps for state in states):
             texts = []
             for state in states:
-                link = self.downloads.archive(state.walk)
-                offer = f" [Download all files]({link}){{: .pd-download }}" if link else ""
+                offer = blocks.archive_offer(state.walk, self.downloads)
                 texts.append(f"{labels.explanation(state)}{offer}\n{{: .pd-standing }}")
             parts.append(_tabs(states, texts))
         return parts

@@ -5,6 +5,8 @@ from typing import Any
 
 import jinja2
 
+from pooldocs.inventory.json_schema import json_schema
+
 EXTENSIONS: dict[str, dict[str, Any]] = {
     "admonition": {},
     "attr_list": {},
@@ -15,16 +17,17 @@ EXTENSIONS: dict[str, dict[str, Any]] = {
     "pymdownx.superfences": {"preserve_tabs": True},
     "pymdownx.tabbed": {"alternate_style": True},
 }
-STYLES = ["assets/pooldocs/pooldocs.css", "assets/pooldocs/tabs.css"]
-SCRIPTS = ["assets/pooldocs/pooldocs.js"]
+STYLES = [f"assets/pooldocs/{name}.css" for name in ("pooldocs", "tabs", "pool")]
+SCRIPTS = [f"assets/pooldocs/{name}.js" for name in ("copy", "finder", "cards")]
+GUARD = "pooldocs.guard"
 
 
 def assets(most_tabs: int) -> dict[str, bytes]:
-    """The files of STYLES and SCRIPTS, by path from the docs folder."""
-    files = {}
+    """The files of STYLES and SCRIPTS and the inventory's JSON Schema, by path from the docs folder."""
+    files = {"inventory.schema.json": json_schema().encode()}
     for path in sorted(Path(__file__).with_name("assets").iterdir()):
         text = path.read_text(encoding="utf-8")
         if path.suffix == ".j2":
-            text = jinja2.Template(text).render(tabs=max(most_tabs, 20))
+            text = jinja2.Template(text).render(tabs=max(most_tabs, 1))
         files[f"assets/pooldocs/{path.name.removesuffix('.j2')}"] = text.encode()
     return files

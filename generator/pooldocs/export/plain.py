@@ -1,0 +1,94 @@
+"""A site with every template filled in, which any builder of MkDocs sites can take."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from pooldocs.export.config import as_entries, config_bytes, options_by_name, read_config
+from pooldocs.findings import BadInput, error
+from pooldocs.pages import Publication, styling
+from pooldocs.pages.links import prune_nav
+from pooldocs.site import Site
+
+MARK = b"# `pooldocs render` replaces this file, docs/ and extras/. Delete this line, and it refuses to.\n"
+
+
+def _plain_config(config: Any, publication: Publication) -> Any:
+    """What the plugin does to the configuration, written down."""
+    if "plugins" in config:
+        plugins = options_by_name(config["plugins"])
+        config["plugins"] = as_entries({name: options for name, options in plugins.items() if name != "pooldocs"})
+    extensions = options_by_name(config.get("markdown_extensions"))
+    extensions.pop(styling.GUARD, None)
+    for name, options in styling.EXTENSIONS.items():
+        extensions[name] = {**extensions.get(name, {}), **options}
+    config["markdown_extensions"] = as_entries(extensions)
+    for key, ours in (("extra_css", styling.STYLES), ("extra_javascript", styling.SCRIPTS)):
+        config[key] = [*ours, *(path for path in config.get(key) or () if path not in ours)]
+    if config.get("nav"):
+        config["nav"] = prune_nav(config["nav"], publication.left_out)
+    for key in ("docs_dir", "site_dir", "watch"):
+        config.pop(key, None)
+    return config
+
+
+def _copy_extras(config: Any, folder: Path, draft: Path) -> None:
+    """Copies the theme's overrides and the hooks, and points the configuration at the copies."""
+    theme, hooks = config.get("theme"), config.get("hooks") or []
+    places = [(theme, "custom_dir")] if isinstance(theme, dict) and theme.get("custom_dir") else []
+    for owner, key in [*places, *((hooks, index) for index in range(len(hooks)))]:
+        source = folder / str(owner[key])
+        owner[key] = f"extras/{source.name}"
+        (draft / "extras").mkdir(exist_ok=True)
+        (shutil.copytree if source.is_dir() else shutil.copy)(source, draft / owner[key])
+
+
+def _check_target(target: Path, site: Site) -> None:
+    config, docs = target / "mkdocs.yml", (site.folder / site.settings.docs).resolve()
+    if target.resolve().is_relative_to(docs) or docs.is_relative_to(target.resolve()):
+        message = "The plain site would be mixed with its own sources."
+    elif config.is_file() and config.read_bytes().startswith(MARK):
+        return
+    elif target.exists() and (not target.is_dir() or any(target.iterdir())):
+        message = "Something is there already, and `pooldocs render` did not write it."
+    else:
+        return
+    raise BadInput(error("exists", str(target), 1, message, "Nothing was changed. Name a new or empty folder."))
+
+
+def _write_docs(site: Site, publication: Publication, docs: Path) -> None:
+    shutil.copytree(
+        site.folder / site.settings.docs, docs, copy_function=shutil.copyfile, ignore_dangling_symlinks=True
+    )
+    for uri in publication.left_out:
+        (docs / uri).unlink()
+    front_matter = {page.uri: page.front_matter for page in site.pages}
+    pages = {uri: (front_matter[uri] + text).encode() for uri, text in publication.markdown.items()}
+    for uri, content in (pages | publication.files | styling.assets(publication.most_tabs)).items():
+        (docs / uri).parent.mkdir(parents=True, exist_ok=True)
+        (docs / uri).write_bytes(content)
+
+
+def write_plain_site(site: Site, target: Path) -> None:
+    """An earlier rendering is replaced only once the new one is whole. Raises BadInput."""
+    publication = site.publish()
+    names = [site.folder / "mkdocs.yml", site.folder / "mkdocs.yaml"]
+    config = _plain_config(read_config(next(filter(Path.exists, names), names[0])), publication)
+    try:
+        _check_target(target, site)
+        target.absolute().parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".pooldocs-", dir=target.resolve().parent) as scratch:
+            draft = Path(scratch)
+            _write_docs(site, publication, draft / "docs")
+            _copy_extras(config, site.folder, draft)
+            (draft / "mkdocs.yml").write_bytes(MARK + config_bytes(config))
+            target.mkdir(exist_ok=True)
+            for name in sorted((path.name for path in draft.iterdir()), reverse=True):  # the mark first
+                if os.path.lexists(target / name):
+                    shutil.move(target / name, draft / f"old-{name}")
+                shutil.move(draft / name, target / name)
+    except OSError as problem:
+        message = f"Cannot write the plain site: {problem}."
+        raise BadInput(error("unwritable", str(target), 1, message, "Check that path and its permissions.")) from None
