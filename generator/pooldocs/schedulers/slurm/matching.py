@@ -1,0 +1,222 @@
+"""Which cards a batch script or an `srun` command can land on, and why each other one is refused."""
+
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pooldocs.findings import Finding, error, errors, warning
+from pooldocs.inventory import Gpu, Host, Pool
+from pooldocs.inventory.values import Memory
+from pooldocs.schedulers.protocol import Match
+from pooldocs.schedulers.slurm.nodes import offered, partitions
+from pooldocs.schedulers.slurm.options import shown
+from pooldocs.schedulers.slurm.request import GPU_OPTIONS, Gpus, Request
+from pooldocs.schedulers.slurm.scripts import read_requests
+from pooldocs.wording import counted, listed, suggestion
+
+_PLENTY = 10**12  # of what the inventory does not count
+
+
+def _node(pool: Pool, name: str) -> Host | None:
+    """Slurm knows a node by one spelling. The inventory may have added the domain."""
+    host = pool.find_host(name)
+    return host if host and name in (host.name, host.short_name) else None
+
+
+def _have(host: Host, gres_type: str | None) -> int:
+    return sum(gres_type in (None, card.gres) for card in offered(host))
+
+
+def _such(count: int, gres_type: str | None) -> str:
+    return counted(count, f"{gres_type} GPU" if gres_type else "GPU")
+
+
+@dataclass(frozen=True)
+class _Total:
+    """Something that the job's nodes must hold between them."""
+
+    what: str
+    needed: int
+    held_by: Callable[[Host], int]
+
+
+class _Matcher:
+    def __init__(self, request: Request, pool: Pool, match: Match) -> None:
+        self.request, self.pool, self.match, self.file = request, pool, match, request.submission.file
+        self.partitions = partitions(pool)
+        self.types = {gres_type for gpus in request.gpus.values() for gres_type in gpus}
+        self.listed, self.excluded = ({_node(pool, n) for n in names} for names in (request.nodelist, request.exclude))
+        self.fewest, self.most = self.node_range()
+        self.unfit = dict(self.unfit_nodes())
+        self.refusals: dict[Host, str] = {}  # of the others, in the partition that was tried last
+
+    def node_range(self) -> tuple[int, int]:
+        request, named = self.request, len(self.listed)
+        fewest, most = request.nodes or (max(named, 1), _PLENTY)
+        if "gpus" in request.gpus:  # each node gets one at least
+            most = min(most, sum(request.gpus["gpus"].values()))
+        elif not (request.nodes or request.tasks):
+            most = fewest
+        most = min(most, request.tasks or most)  # Slurm drops the nodes that would get no task
+        return min(fewest, request.tasks or fewest), most
+
+    def unknown_names(self) -> Iterator[Finding]:
+        def lacking(option: str, kind: str, names: Iterable[str], known: Collection[str]) -> Iterator[Finding]:
+            if (name := next((name for name in names if name not in known), None)) is not None:
+                message = f"Pool {self.pool.name} has no {kind} {shown(name)}."
+                fix = suggestion(name, known, f"{kind}s")
+                yield error("no-match", self.file, self.request.line(option), message, fix)
+
+        request, types = self.request, [kind.gpu.gres for kind in self.pool.kinds if kind.gpu.gres]
+        if self.partitions:
+            yield from lacking("partition", "partition", request.partitions, self.partitions)
+        elif request.partitions:
+            message = "`--partition` is not checked: the inventory lists no partitions."
+            yield warning("not-checked", self.file, request.line("partition"), message, "Run `pooldocs sync --write`.")
+        for option, gpus in request.gpus.items():
+            yield from lacking(option, "GPU type", filter(None, gpus), types)
+        for option, names in (("nodelist", request.nodelist), ("exclude", request.exclude)):
+            strangers = (name for name in names if not _node(self.pool, name))
+            yield from lacking(option, "node", strangers, self.pool.hosts.by_name)
+
+    def gpus_on_each_node(self) -> Gpus:
+        request, needs = self.request, dict.fromkeys(self.types, 1)
+        times = {"gres": 1, "gpus-per-node": 1, "gpus-per-task": self.tasks_on_each_node(), "gpus": int(self.most == 1)}
+        for option, gpus in request.gpus.items():
+            needs |= {gres_type: max(needs[gres_type], count * times[option]) for gres_type, count in gpus.items()}
+        return needs
+
+    def tasks_on_each_node(self) -> int:
+        request = self.request
+        return request.tasks_per_node or (request.tasks if self.most == 1 else 1) or 1
+
+    def shortfall(self, host: Host) -> str | None:
+        """Why this node cannot be one of the job's, whatever the others."""
+        request, needs = self.request, self.gpus_on_each_node()
+        if request.partitions and self.partitions and not set(request.partitions) & set(host.partitions):
+            return f"not in partition {listed(request.partitions, 'or')}"
+        for gres_type, count in needs.items():
+            if (have := _have(host, gres_type)) < count:
+                return f"its node has {_such(have, gres_type)}, and the job asks for {count}"
+        gpus = needs.get(None) or sum(needs.values())
+        cpus = max(
+            self.tasks_on_each_node() * request.cpus_per_task, request.cpus_per_gpu * gpus, request.cpus_per_node
+        )
+        if cpus > (host.cpus or _PLENTY):
+            return f"its node has {counted(host.cpus or 0, 'CPU')}, and the job asks for {cpus}"
+        memory = Memory(request.memory or request.memory_per_cpu * cpus or request.memory_per_gpu * gpus)
+        if memory > (host.memory or _PLENTY * _PLENTY):
+            return f"its node has {host.memory} of memory, and the job asks for {memory}"
+        return None
+
+    def room_for_tasks(self, host: Host) -> int:
+        request = self.request
+        cpus = min(host.cpus or _PLENTY, (host.memory or _PLENTY) // (request.memory_per_cpu or 1))
+        by_gpus = (_have(host, t) // count for t, count in request.gpus.get("gpus-per-task", {}).items())
+        return min(cpus // request.cpus_per_task, request.tasks_per_node or _PLENTY, *by_gpus)
+
+    def totals(self) -> Iterator[_Total]:
+        yield _Total(counted(self.fewest, "such node"), self.fewest, lambda host: 1)
+        if tasks := self.request.tasks:
+            yield _Total(f"room for {counted(tasks, 'task')}", tasks, self.room_for_tasks)
+        for gres_type, count in self.request.gpus.get("gpus", {}).items():
+            yield _Total(_such(count, gres_type), count, lambda host, t=gres_type: _have(host, t))  # type: ignore[misc]
+
+    def together(self, fitting: list[Host]) -> list[Host]:
+        """Those that can be part of a job whose nodes all come from these."""
+        for total in self.totals():
+            best = sorted(map(total.held_by, fitting), reverse=True)[: self.most]
+            whole, company = sum(best), sum(best[: self.most - 1])
+            short = [host for host in fitting if min(whole, company + total.held_by(host)) < total.needed]
+            on = f" on {counted(self.most, 'node')}" if self.most < len(fitting) else ""
+            self.refusals |= dict.fromkeys(short, f"the job needs {total.what}{on} in one partition, which lacks them")
+            fitting = list(itertools.filterfalse(set(short).__contains__, fitting))
+        return fitting
+
+    def members(self, partition: str) -> list[Host]:
+        return [h for h in self.pool.hosts if h not in self.unfit and (not partition or partition in h.partitions)]
+
+    def unfit_nodes(self) -> Iterator[tuple[Host, str]]:
+        only_listed = self.listed and len(self.listed) >= self.most
+        for alike in self.pool.host_kinds:
+            shortfall = self.shortfall(alike[0])
+            for host in alike:
+                if host in self.excluded:
+                    yield host, "named in `--exclude`"
+                elif reason := shortfall or (only_listed and host not in self.listed and "not in `--nodelist`"):
+                    yield host, reason
+
+    def place(self) -> dict[str, list[Host]]:
+        """By partition. A job stays within one."""
+        placed = {}
+        for name in (self.request.partitions or self.partitions) if self.partitions else [""]:
+            hosts = self.together(self.members(name))
+            missing = [str(host) for host in self.listed - set(hosts)]
+            if missing and len(missing) > len(self.listed) - self.fewest:
+                self.refusals |= dict.fromkeys(hosts, f"the job also needs {listed(sorted(missing))}")
+                hosts = []
+            placed[name] = hosts
+        return placed
+
+    def delicate(self, placed: dict[str, list[Host]]) -> Iterator[str]:
+        """Options for which nodes exist, and which Slurm 26.05 may refuse all the same: it tries few combinations."""
+        request = self.request
+        if request.tasks and request.tasks_per_node and request.tasks != self.fewest * request.tasks_per_node:
+            yield "ntasks-per-node"
+        if "gpus-per-task" in request.gpus and not (request.tasks or request.tasks_per_node):
+            yield "gpus-per-task"
+        named = [host for hosts in placed.values() for host in hosts if host in self.listed]
+        if named and any(sum(map(total.held_by, set(named))) < total.needed for total in self.totals()):
+            yield "nodelist"
+        for gres_type, count in request.gpus.get("gpus", {}).items():
+            used = {name for name, hosts in placed.items() if hosts}
+            tried = (host for host in self.pool.hosts if used & {"", *host.partitions} and host not in self.excluded)
+            least = sorted(filter(None, (_have(host, gres_type) for host in tried)))[: self.most]
+            if sum(least) < count or (request.tasks_per_node and not request.nodes and count > 1):
+                yield "gpus"
+
+    def card_refusal(self, card: Gpu, host: Host) -> str | None:
+        if card not in offered(host):
+            return "it has no `gres` type, so Slurm does not offer it"
+        asked = self.types - {None}
+        return f"not of type {listed(sorted(map(str, asked)), 'or')}" if asked and card.gres not in asked else None
+
+    def run(self) -> None:
+        match, placed = self.match, self.place()
+        reached = {host for hosts in placed.values() for host in hosts}
+        for host in self.pool.hosts:
+            refusal = None if host in reached else self.unfit.get(host) or self.refusals.get(host, "in no partition")
+            match.hosts += [] if refusal else [host.name]
+            if refusal and not (match.wants_gpus and host.cards):
+                match.refused.setdefault(refusal, []).extend([] if match.wants_gpus and self.pool.cards else [host])
+            for card in host.cards if match.wants_gpus else ():
+                reason = refusal or self.card_refusal(card, host)
+                (match.refused.setdefault(reason, []) if reason else match.gpus).append(card)
+        match.refused = {reason: refused for reason, refused in match.refused.items() if refused}
+        for option in itertools.islice(self.delicate(placed), bool(reached)):
+            message = f"Nodes exist for this job, but with this `--{option}` Slurm does not always find them."
+            fix = "Ask the cluster with `sbatch --test-only`, or say what each node needs with `--nodes` and `--gres`."
+            match.findings.append(warning("not-checked", self.file, self.request.line(option), message, fix))
+        if reached and not all(placed.values()) and match.jobs and "partition" not in self.request.submission.options:
+            message = "This job names no partition, and cannot run in every one, so it depends on the default."
+            fix = f"Add `--partition={next(name for name, hosts in placed.items() if hosts)}`."
+            match.findings.append(warning("default-partition", self.file, match.line, message, fix))
+
+
+def _answer(request: Request, pool: Pool) -> Match:
+    submission, wants_gpus = request.submission, bool(request.gpus)
+    line = request.line(*GPU_OPTIONS, "partition", "nodelist")
+    # `sbatch FILE` is judged by that file, unless the command itself says where the job goes.
+    judged = not submission.partial or (wants_gpus and bool(request.partitions))
+    found = Match(line, wants_gpus, files=submission.files, jobs=request.jobs * judged)
+    matcher = _Matcher(request, pool, found)
+    found.findings += [*submission.findings, *matcher.unknown_names()]
+    if judged and not errors(found.findings):
+        matcher.run()
+    return found
+
+
+@lru_cache(maxsize=1024)
+def match(text: str, file: str, pool: Pool) -> list[Match]:
+    return [_answer(Request(submission), pool) for submission in read_requests(text, file)]

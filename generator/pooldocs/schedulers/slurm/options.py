@@ -1,0 +1,113 @@
+"""Reads the options of `sbatch`, `srun` and `salloc` as they do. options.csv follows their manual pages of 26.05."""
+
+import csv
+import difflib
+from collections import deque
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pooldocs.findings import Finding, error, warning
+from pooldocs.schedulers.slurm.shell import UNKNOWN, Word
+from pooldocs.wording import listed
+
+_ALIASES = {"tasks-per-node": "ntasks-per-node"}
+
+
+class _Option(NamedTuple):
+    name: str
+    value: str  # required, optional or none
+
+
+@cache
+def _known(program: str) -> dict[str, _Option]:
+    """By `--name` and by `-l`."""
+    rows = csv.DictReader(Path(__file__).with_name("options.csv").read_text().splitlines())
+    return {
+        spelling: _Option(_ALIASES.get(row["name"], row["name"]), row["value"])
+        for row in rows
+        if program in row["programs"].split()
+        for spelling in (f"--{row['name']}", f"-{row['letter']}")
+        if spelling != "-"
+    }
+
+
+def shown(text: str) -> str:
+    return f"`{text.replace(UNKNOWN, '$...')[:60]}`"
+
+
+@dataclass
+class Submission:
+    """What one command, or one script's `#SBATCH` lines, ask for."""
+
+    program: str
+    file: str
+    line: int
+    options: dict[str, Word] = field(default_factory=dict)  # by long name; the last one counts
+    files: dict[str, int] = field(default_factory=dict)
+    partial: bool = False  # the rest is in a batch script that we do not see
+    findings: list[Finding] = field(default_factory=list)
+
+    def refuse(self, line: int, message: str, fix: str = "") -> None:
+        self.findings.append(error("bad-request", self.file, line, message, fix))
+
+    def doubt(self, line: int, message: str, fix: str = "") -> None:
+        self.findings.append(warning("not-checked", self.file, line, message, fix))
+
+    def read(self, words: list[Word]) -> list[Word]:
+        """Takes the leading options, and returns the words after them."""
+        rest = deque(words)
+        while rest and rest[0].text.startswith("-") and rest[0].text != "-":
+            word = rest.popleft()
+            if word.text == "--":
+                break
+            (self._long if word.text.startswith("--") else self._letters)(word, rest)
+        return list(rest)
+
+    def _long(self, word: Word, rest: deque[Word]) -> None:
+        known, (name, equals, value) = _known(self.program), word.text.partition("=")
+        meant = [name] if name in known else [other for other in known if other.startswith(name)]
+        if len(meant) > 1:
+            self.refuse(word.line, f"{shown(name)} is ambiguous.", f"Write {listed(map(shown, meant), 'or')}.")
+        elif not meant:
+            self._unknown(name, word.line)
+        elif equals and known[meant[0]].value == "none":
+            self.refuse(word.line, f"{shown(name)} takes no value.", f"Remove {shown(equals + value)}.")
+        else:
+            self._set(known[meant[0]], value if equals else None, word.line, rest)
+
+    def _letters(self, word: Word, rest: deque[Word]) -> None:
+        for position, letter in enumerate(word.text[1:], 2):
+            if not (option := _known(self.program).get(f"-{letter}")):
+                long = f"-{word.text.partition('=')[0]}"
+                fix = f"Did you mean `{long}`?" if long in _known(self.program) else f"See `{self.program} --help`."
+                return self.refuse(word.line, f"{self.program} has no option {shown('-' + letter)}.", fix)
+            attached = word.text[position:] if option.value != "none" else ""
+            self._set(option, attached or None, word.line, rest)
+            if option.value != "none":
+                break
+        return None
+
+    def _unknown(self, name: str, line: int) -> None:
+        message = f"{self.program} has no option {shown(name)}."
+        if name in _known("srun"):
+            self.refuse(line, message, "Give it to `srun`, inside the job.")
+        elif close := difflib.get_close_matches(name.lower()[:100], _known(self.program), n=1, cutoff=0.85):
+            self.refuse(line, message, f"Did you mean `{close[0]}`?")
+        else:
+            fix = "Remove it, unless a plugin of your cluster adds it."
+            self.findings.append(warning("unknown-command", self.file, line, message, fix))
+
+    def _set(self, option: _Option, value: str | None, line: int, rest: deque[Word]) -> None:
+        if value is None and option.value == "required":
+            if not rest:
+                return self.refuse(line, f"`--{option.name}` needs a value.", f"Write `--{option.name}=VALUE`.")
+            value = rest.popleft().text
+        earlier = self.options.get(option.name)
+        if earlier and earlier.text != value and option.name in ("partition", "gres", "exclude", "nodelist"):
+            message = f"This `--{option.name}` silently replaces the one on line {earlier.line}."
+            fix = "Remove one, or join the values with a comma."
+            self.findings.append(warning("repeated-command", self.file, line, message, fix))
+        self.options[option.name] = Word(value or "", line)
+        return None

@@ -1,0 +1,149 @@
+"""What a submission's options ask of the nodes, as numbers and names."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from pooldocs.schedulers.slurm.nodes import expand
+from pooldocs.schedulers.slurm.options import Submission, shown
+from pooldocs.schedulers.slurm.shell import UNKNOWN
+
+T = TypeVar("T")
+Gpus = dict[str | None, int]
+"""A count for each type. None is any type."""
+
+GPU_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-task")
+_PER_NODE = {"gres", "gpus-per-node"}
+_MEMORY_OPTIONS = ("mem", "mem-per-cpu", "mem-per-gpu")
+_NOT_IN_THE_INVENTORY = ("constraint", "nodefile", "clusters", "gpus-per-socket", "tres-per-task", "ntasks-per-gpu")
+_N = "[0-9]{1,9}"
+
+
+def _matching(pattern: str, text: str, expected: str) -> re.Match[str]:
+    if found := re.fullmatch(pattern, text, re.IGNORECASE | re.ASCII):
+        return found
+    raise ValueError(f"write {expected}")
+
+
+def _count(text: str) -> int:
+    return int(_matching(r"\+?0*[1-9][0-9]{0,8}", text, "a whole number above 0")[0])
+
+
+def _mib(text: str) -> int:
+    found = _matching(rf"({_N})(?:([KMGT])B?)?", text, "a whole number with K, M, G or T, such as `2G` or `1500M`")
+    return math.ceil(int(found[1]) * 1024.0 ** "KMGT".index((found[2] or "M").upper()) / 1024)
+
+
+def _node_count(text: str) -> tuple[int, int]:
+    _matching(rf"{_N}([-,]{_N})*(:{_N})?", text, "a number of nodes, or a range such as `2-4`")
+    counts = [int(count) for count in re.split("[-,]", text.partition(":")[0])]
+    if counts != sorted(counts) or not counts[-1]:
+        raise ValueError("ask for one node or more, with the lower number first")
+    return max(counts[0], 1), counts[-1]
+
+
+def _time(text: str) -> str:
+    expected = "minutes, `hours:minutes:seconds` or `days-hours`"
+    return _matching(rf"({_N}-)?{_N}(:{_N}){{0,2}}|-1|infinite|unlimited", text, expected)[0]
+
+
+def _array_size(text: str) -> int:
+    span = rf"({_N})(?:-({_N})(?::([1-9][0-9]{{0,8}}))?)?"
+    _matching(rf"\[?{span}(,{span})*\]?(%{_N})?", text, "indexes such as `0-9`, `1,3,5` or `0-99%4`")
+    spans = re.findall(span, text.partition("%")[0])
+    sizes = [len(range(int(first), int(last or first) + 1, int(step or 1))) for first, last, step in spans]
+    if not all(sizes):
+        raise ValueError("put the lower index first")
+    return sum(sizes)
+
+
+def _gpus(text: str, prefix: str = "") -> Gpus:
+    asked: Gpus = {}
+    for item in text.split(","):
+        expected = f"`{prefix}COUNT` or `{prefix}TYPE:COUNT`"
+        found = _matching(rf"(?:([\w.-]+)[:=])?({_N})|([\w.-]+)|", item, expected)
+        asked[found[1] or found[3]] = int(found[2] or 1)
+    if None in asked and len(asked) > 1:
+        raise ValueError("give a type to all of these GPUs, or to none")
+    return {gres_type: count for gres_type, count in asked.items() if count}
+
+
+class Request:
+    """A value that cannot be read becomes a finding of the submission, and counts as not given."""
+
+    def __init__(self, submission: Submission) -> None:
+        self.submission = submission
+        self.partitions = self._value("partition", lambda text: [name for name in text.split(",") if name]) or []
+        self.nodelist = self._value("nodelist", lambda text: self._nodes("nodelist", text)) or []
+        self.exclude = self._value("exclude", lambda text: self._nodes("exclude", text)) or []
+        self.nodes = self._value("nodes", _node_count)
+        self.tasks = self._value("ntasks", _count)
+        self.tasks_per_node = self._value("ntasks-per-node", _count)
+        self.cpus_per_task = self._value("cpus-per-task", _count) or 1
+        self.cpus_per_gpu = self._value("cpus-per-gpu", _count) or 0
+        self.cpus_per_node = self._value("mincpus", _count) or 1
+        self.memory, self.memory_per_cpu, self.memory_per_gpu = (self._value(n, _mib) or 0 for n in _MEMORY_OPTIONS)
+        self.gpus = {n: gpus for n in GPU_OPTIONS if (gpus := self._value(n, self._gres if n == "gres" else _gpus))}
+        self.jobs = self._value("array", _array_size) or 1
+        self._value("time", _time)
+        self._combinations()
+
+    def line(self, *names: str) -> int:
+        """Of the first of these options that is given."""
+        options = self.submission.options
+        return next((options[name].line for name in names if name in options), self.submission.line)
+
+    def _value(self, name: str, parse: Callable[[str], T]) -> T | None:
+        if (word := self.submission.options.get(name)) is None:
+            return None
+        if UNKNOWN in word.text:
+            self.submission.doubt(word.line, f"`--{name}` is not checked: its value is known only when it runs.")
+            return None
+        try:
+            return parse(word.text)
+        except ValueError as problem:
+            fix = "No variable is expanded in an `#SBATCH` line." if "$" in word.text else ""
+            self.submission.refuse(word.line, f"`--{name}` cannot be {shown(word.text)}: {problem}.", fix)
+            return None
+
+    def _nodes(self, name: str, text: str) -> list[str]:
+        if "/" in text:
+            self.submission.doubt(self.line(name), f"`--{name}` is not checked: its nodes are in a file.")
+            return []
+        return list(dict.fromkeys(expand(text)))
+
+    def _gres(self, text: str) -> Gpus:
+        cards = []
+        for item in [] if text.lower() == "none" else filter(None, text.split(",")):
+            name, colon, rest = item.removeprefix("gres/").replace("=", ":").partition(":")
+            if name == "gpu" and (rest or not colon):
+                cards.append(rest)
+            elif name.lower() in ("gpu", "gpus", "gres") or not re.fullmatch(r"[^\W\d]\w*", name):
+                raise ValueError("write `gpu:COUNT` or `gpu:TYPE:COUNT`, with `gpu` in lower case")
+            else:
+                self.submission.doubt(self.line("gres"), f"{shown(item)} asks for a resource that is not checked.")
+        return _gpus(",".join(cards), "gpu:") if cards else {}
+
+    def _combinations(self) -> None:
+        submission, given = self.submission, self.submission.options
+        for name in (name for name in _NOT_IN_THE_INVENTORY if name in given):
+            submission.doubt(self.line(name), f"`--{name}` is not checked: the inventory cannot tell what it selects.")
+        for rivals in (_MEMORY_OPTIONS, ("cpus-per-task", "cpus-per-gpu"), self.gpus.keys() & _PER_NODE):
+            if len(both := [name for name in given if name in rivals]) > 1:
+                message = f"`--{both[0]}` and `--{both[1]}` exclude each other."
+                submission.refuse(self.line(both[1]), message, "Remove one.")
+        if not (submission.partial or submission.findings):  # otherwise, what seems to be missing may not be
+            self._completeness()
+
+    def _completeness(self) -> None:
+        refuse, given = self.submission.refuse, self.submission.options
+        for name in ("mem-per-gpu", "cpus-per-gpu") if not self.gpus else ():
+            if name in given:
+                refuse(self.line(name), f"`--{name}` is given, and no GPU is asked for.", "Add `--gres=gpu:1`.")
+        fixed = self.nodes and self.nodes[0] == self.nodes[1]
+        if "gpus-per-task" in self.gpus and not (self.tasks or fixed or "gpus" in self.gpus):
+            refuse(self.line("gpus-per-task"), "`--gpus-per-task` needs a number of tasks.", "Add `--ntasks=1`.")
+        for name in self.gpus.keys() & _PER_NODE if "gpus" in self.gpus else ():
+            if sum(self.gpus["gpus"].values()) % sum(self.gpus[name].values()):
+                refuse(self.line("gpus"), f"`--gpus` is not a multiple of `--{name}`.", "Keep one of the two.")

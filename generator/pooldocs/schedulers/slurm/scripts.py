@@ -1,0 +1,129 @@
+"""Finds the requests in shell text: a batch script's `#SBATCH` lines, or `srun`, `sbatch` and `salloc` commands."""
+
+import itertools
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pooldocs.findings import warning
+from pooldocs.schedulers.slurm.options import Submission, shown
+from pooldocs.schedulers.slurm.shell import UNKNOWN, Command, Word, commands_in
+
+MAX_LINE = 20_000  # of one `#SBATCH` line
+MAX_REQUESTS = 1_000
+
+_PROGRAMS = ("srun", "sbatch", "salloc")
+_DIRECTIVE = re.compile(r"^[^\S\n]*#SBATCH", re.IGNORECASE | re.MULTILINE)
+_PROMPT = re.compile(r"\A(?:\S{0,80}|\[[^]\n]{0,80}\])[$%>] +cat .*\n")
+# What may stand before a command: a keyword, an assignment, a pasted prompt, or a program that starts another.
+_BEFORE = re.compile(r"if|then|else|elif|do|while|until|[!{]|\w+=.*|\[.*|.*[$%]|time|exec|env|nohup|timeout", re.DOTALL)
+_INTERPRETER = re.compile(r"python[0-9.]*|(ba)?sh")
+
+
+def _submitting(command: Command) -> list[Word]:
+    """The command from its `srun`, `sbatch` or `salloc` on."""
+    words = command.words
+    start = next((n for n, word in enumerate(words) if posixpath.basename(word.text) in _PROGRAMS), len(words))
+    return words[start:] if start == 0 or _BEFORE.fullmatch(words[0].text) else []
+
+
+def _files(words: list[Word]) -> dict[str, int]:
+    """The script that a command starts, if that must be in the submit folder."""
+    for before, word in itertools.pairwise([Word("", 0), *(word for word in words if word.text not in ("-u", "exec"))]):
+        interpreted = _INTERPRETER.fullmatch(posixpath.basename(before.text))
+        if (interpreted or (word.text.startswith("./") and not before.text)) and re.match(r"[\w.]", word.text):
+            return {} if UNKNOWN in word.text else {word.text.removeprefix("./"): word.line}
+    return {}
+
+
+def _directive_words(text: str, line: int, submission: Submission) -> list[Word]:
+    try:
+        if len(text) <= MAX_LINE:
+            return [Word(word, line) for word in shlex.split(text, comments=True)]
+        submission.refuse(line, f"This line is longer than the limit of {MAX_LINE:,} characters.", "Shorten it.")
+    except ValueError:
+        submission.refuse(line, "This `#SBATCH` line ends inside a quotation.", "Close the quote, on the same line.")
+    return []
+
+
+def _directives(text: str, first_line: int, submission: Submission) -> list[Word]:
+    words, begun = [], 0
+    for number, line in enumerate(text.split("\n"), first_line):
+        if line.startswith("#SBATCH") and not begun:
+            words += _directive_words(line.removeprefix("#SBATCH"), number, submission)
+        elif _DIRECTIVE.match(line):
+            message = "sbatch takes this line for a comment."
+            fix = f"Move it above the first command, on line {begun}." if begun else "Begin it with exactly `#SBATCH`."
+            submission.findings.append(warning("ignored-command", submission.file, number, message, fix))
+        elif line.strip() and not line.lstrip().startswith("#"):
+            begun = begun or number
+    if begun and not text.startswith("#!"):  # without commands, these are lines to paste into a script
+        message = "sbatch refuses a script whose first line does not name its interpreter."
+        submission.refuse(first_line, message, "Make `#!/bin/bash` the very first line.")
+    return words
+
+
+def _batch_script(text: str, file: str, first_line: int) -> list[Submission]:
+    """One for each part of a heterogeneous job. Its `srun` commands run inside the job, and ask for nothing more."""
+    parts = [Submission("sbatch", file, first_line)]
+    words = _directives(text, first_line, parts[0])
+    while (words := parts[-1].read(words)) and words[0].text in ("hetjob", "packjob") and len(parts) <= MAX_REQUESTS:
+        parts.append(Submission("sbatch", file, words.pop(0).line))
+    if words:
+        fix = "Write `--name=value`, with two plain hyphens and no spaces. A comment needs `#` before it."
+        parts[-1].refuse(words[0].line, f"sbatch cannot read {shown(words[0].text)}.", fix)
+    if "chdir" not in parts[0].options:
+        for command in itertools.takewhile(lambda c: c.words[0].text != "cd", commands_in(text, first_line)):
+            parts[0].files |= _files(command.words)
+    return parts
+
+
+def _command_line(command: Command, file: str) -> Iterator[Submission]:
+    program, *words = _submitting(command)
+    submission = Submission(posixpath.basename(program.text), file, program.line)
+    words = submission.read(words)
+    if words and words[0].text.startswith(UNKNOWN) and len(words) > 1 and not submission.options:
+        submission.doubt(program.line, f"This {submission.program} may get its options from a variable.")
+        submission.partial = True
+    if submission.program != "sbatch":
+        submission.files = {} if "chdir" in submission.options else _files(words)
+    elif command.document and not words:
+        script, *others = _batch_script(command.document.text, file, command.document.line)
+        submission.findings += script.findings
+        yield from [replace(submission, options=script.options | submission.options, files=script.files), *others]
+        return
+    elif "wrap" not in submission.options:
+        submission.partial = True
+        submission.files = {word.text: word.line for word in words[:1] if re.fullmatch(r"\w[\w./-]*", word.text)}
+    if not {"help", "usage", "version", "jobid"} & set(submission.options):
+        yield submission
+
+
+def has_request(text: str) -> bool:
+    mentioned = any(program in text for program in _PROGRAMS)
+    return bool(_DIRECTIVE.search(text)) or (mentioned and any(map(_submitting, commands_in(text))))
+
+
+def _submissions(text: str, file: str) -> Iterator[Submission]:
+    commands = commands_in(text)
+    documents = [command.document for command in commands if command.document]
+    if len(_DIRECTIVE.findall(text)) > sum(len(_DIRECTIVE.findall(document.text)) for document in documents):
+        script = _PROMPT.sub("", text)
+        yield from _batch_script(script, file, 1 if script == text else 2)
+        return
+    for command in commands:
+        if _submitting(command):
+            yield from _command_line(command, file)
+        elif command.document and _DIRECTIVE.search(command.document.text):  # as in `cat >job.sh <<END`
+            yield from _batch_script(command.document.text, file, command.document.line)
+
+
+def read_requests(text: str, file: str) -> list[Submission]:
+    submissions = list(itertools.islice(_submissions(text, file), MAX_REQUESTS + 1))
+    if len(submissions) <= MAX_REQUESTS:
+        return submissions
+    whole = Submission("sbatch", file, 1)
+    whole.refuse(submissions[-1].line, f"This file has more requests than the limit of {MAX_REQUESTS:,}.", "Split it.")
+    return [whole]
