@@ -24,7 +24,7 @@ def test_a_failed_build_exits_non_zero_and_keeps_the_last_site(site):
 
 
 def test_a_page_that_no_pool_suits_is_left_out_with_its_links(site):
-    site.write({"docs/slurm.md": "---\nneeds: [slurm]\n---\n# S", "docs/index.md": "See [Slurm](slurm.md)."})
+    site.write({"docs/slurm.md": "---\nneeds: [slurm]\n---\n# S", "docs/index.md": PAGE + "See [Slurm](slurm.md)."})
     site.write({"mkdocs.yml": site.read("mkdocs.yml") + "strict: true\nnav: [index.md, {More: [slurm.md]}]\n"})
     assert "slurm" not in site.html()
     assert not (site.folder / "site/slurm").exists()

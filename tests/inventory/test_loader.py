@@ -87,6 +87,8 @@ def test_all_errors_come_at_once_with_line_and_key_path():
         ("cpu-a: {}", "cpu-a: {gpus: GTX 1080}", "bad-value", "list"),
         ("cpu-a: {}", "GPU-A: {}", "duplicate-key", "gpu-a"),
         ("      cpu-a", "\tcpu-a", "yaml", "tabs"),
+        ("divide: 2", "divide:\xa02", "yaml", "no-break space"),
+        ("format: 1", "```yaml\nformat: 1", "yaml", "fence"),
         ("/shared/envs/pytorch/bin/python", "python3", "bad-value", "absolute"),
         ("2.8.0+cu126", "'>=2.8'", "bad-value", "2.8.0+cu126"),
         ("cpu-a: {}", "cpu-a: " + "[" * 500 + "]" * 500, "limit", "nested"),

@@ -16,6 +16,12 @@ MAX_DEPTH = 32
 MAX_VALUES = 3_000_000  # after aliases are expanded
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_CAUSES = {
+    "\t": "Indent with spaces, not tabs.",
+    "\xa0": "This line or the one above has a no-break space, as text pasted from a page may. Type a plain one.",
+    "```": "Remove the Markdown fence around the text.",
+    "": "Check the indentation and brackets, and put quotes around text that holds `: ` or starts with a symbol.",
+}
 KeyPath = Iterable[str | int]
 
 
@@ -136,9 +142,10 @@ def parse_tree(text: str, file: str, several: bool = False) -> tuple[object, lis
         for event in yaml.parse(text, _Loader):
             builder.read(event)
     except yaml.MarkedYAMLError as problem:
-        mark = problem.problem_mark or problem.context_mark
-        fix = "Indent with spaces, not tabs, and put quotes around text that holds `: ` or starts with a symbol."
-        raise builder.refuse(mark.line + 1 if mark else 1, f"This is not YAML: {problem.problem}.", fix) from None
+        line = problem.problem_mark.line + 1 if problem.problem_mark else 1
+        near = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+        fix = next(fix for sign, fix in _CAUSES.items() if sign in near)
+        raise builder.refuse(line, f"This is not YAML: {problem.problem}.", fix) from None
     except yaml.reader.ReaderError as problem:
         line = text.encode().count(b"\n", 0, problem.position) + 1
         raise builder.refuse(line, "This line holds a control character.", "Remove it.") from None

@@ -87,8 +87,8 @@ def label(text: str) -> str:
 
 def free_text(text: str) -> str:
     words = " ".join(text.split())
-    if not words.isprintable() or len(words) > 500:
-        raise ValueError("Write at most 500 printable characters.")
+    if re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", words) or len(words) > 500:
+        raise ValueError("Write at most 500 characters, and no control characters.")
     return words
 
 

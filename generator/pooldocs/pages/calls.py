@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from pooldocs.findings import BadInput, Finding, error
 from pooldocs.inventory import Host
-from pooldocs.pages.escaping import resolve, resolve_markdown
+from pooldocs.pages.escaping import resolve_markdown, unmarked
 from pooldocs.pages.model import Walk
 from pooldocs.pages.snippets import Snippets
 from pooldocs.pages.templating import Mistake, calling_line
@@ -21,8 +21,9 @@ Where = str | Host | Iterable[str | Host]
 
 
 def _texts(value: object, name: str) -> tuple[str, ...]:
-    texts = tuple(resolve(str(item), "text") for item in (value if isinstance(value, list | tuple) else [value]))
-    if value is None or not all(text.strip() for text in texts):
+    items = value if isinstance(value, list | tuple) else [value]
+    texts = tuple("" if item is None else unmarked(str(item)) for item in items)
+    if not all(text.strip() for text in texts):
         raise Mistake(f"`{name}` is empty, so it could never fail.", "Give the text that the output must hold.")
     return texts
 
@@ -134,7 +135,7 @@ class Calls:
             untested=_reason(untested),
             stuck=bool(stuck),
             timeout=timeout,
-            plot=resolve(str(plot), "text"),
+            plot=unmarked(str(plot)),
         )
 
     def trouble(
@@ -148,7 +149,7 @@ class Calls:
         values: dict[str, Any] | None = None,
         untested: str = "",
     ) -> Trouble:
-        (text,) = _texts(look_for if look_for is None else str(look_for), "look_for")
+        (text,) = _texts([look_for], "look_for")
         run = None
         if provoke:
             run = Run(**self._action(provoke, values, on, "shell"), expect=(text,), live=False, stuck=True)

@@ -30,6 +30,11 @@ def marked(value: object) -> str:
     return f"\x02{kind}:{text}\x03"
 
 
+def unmarked(text: str) -> str:
+    """For text that a `{% set %}` block has made, and that goes into no file."""
+    return _MARKED.sub(r"\2", text)
+
+
 def _only(pattern: str | re.Pattern[str]) -> Escape:
     def escape(value: str) -> str:
         if not re.fullmatch(pattern, value):
@@ -180,7 +185,9 @@ def resolve(text: str, language: str) -> str:
     return _MARKED.sub(escaped, text)
 
 
-_MARKDOWN_SPECIAL = re.compile(r"""[\\`*\[\]<>&|{}"~^$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=!:]|(?<=[-+=:])[-+=]""")
+_MARKDOWN_SPECIAL = re.compile(
+    r"""[\\`*\[\]<>&|{}"~^$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=!:]|(?<=[-+=:])[-+=]|^\d(?=\d*[.)] )"""
+)
 _MARKDOWN_TOKEN = re.compile(
     r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)^[ \t]*(?P=fence)[ \t]*$"
     r"|(?<![`\\])(?P<ticks>`+)(?P<code>(?:[^\n]|\n(?!\n))*?[^`])(?P=ticks)(?!`)"

@@ -31,13 +31,17 @@ def _own_lines(line: str, walk: Walk) -> Iterator[str]:
 
 
 def _rows_together(walk: Walk) -> str:
-    """Troubleshooting rows form one table, even with blank lines between their calls."""
+    """Troubleshooting rows form one table, even with blank lines between their calls, and prose ends it."""
 
     def joined(gap: re.Match[str]) -> str:
         both_rows = all(isinstance(walk.steps[int(index)], Trouble) for index in gap.group(1, 3))
         return f"\x04{gap[1]}\x05\n{gap[2]}" if both_rows else gap[0]
 
-    return re.sub("\x04(\\d+)\x05\\s*\n([ \t]*)(?=\x04(\\d+))", joined, walk.prose)
+    def ended(row: re.Match[str]) -> str:
+        return row[0] + "\n" * isinstance(walk.steps[int(row[1])], Trouble)
+
+    prose = re.sub(r"\x04(\d+)\x05\s*\n([ \t]*)(?=\x04(\d+))", joined, walk.prose)
+    return re.sub(r"\x04(\d+)\x05[ \t]*\n(?=[ \t]*[^\s|\x04])", ended, prose)
 
 
 def blocks_of(walk: Walk) -> list[str]:

@@ -111,6 +111,8 @@ class Rehearsal(Target):
             files["/etc/pooldocs/cards"] = cards_file(machine.worker)
             script.append(f"ln -s {INSIDE}/lib/pooldocs_kit/nvidia-smi /usr/bin/nvidia-smi\n")
         for path, text in files.items():
+            if path.startswith(f"{HOME}/") and not machine.login:
+                continue  # the machines share their home folders
             script.append(f"mkdir -p {shlex.quote(posixpath.dirname(path))}\nrm -f {shlex.quote(path)}\n")
             script.append(writing(path, text, text.startswith("#!")))
         self.on(machine.name, "".join(script) + f"bash -e {INSIDE}/scheduler/prepare.sh")

@@ -1,0 +1,88 @@
+"""Measures pooldocs beside plain MkDocs on its rendered output (the floor) and beside mkdocs-macros-plugin.
+
+Usage: bench.py [RUNS [WORK...]], where WORK is a key of WORKS. Prints the table of docs/authors/performance.md.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from bench_sites import generate, shipped
+
+Cost = tuple[float, float]  # CPU seconds with those of children, and peak MiB
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+MKDOCS = [sys.executable, "-m", "mkdocs"]
+
+
+def build(site: Path) -> Cost:
+    _, status, usage = os.wait4(subprocess.Popen([*MKDOCS, "build", "-q"], cwd=site, **QUIET).pid, 0)
+    if status:
+        sys.exit(f"The build in {site} failed.")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def reload(site: Path) -> Cost:
+    """From a prose edit until the server shows it."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+
+    def used_once_it_shows(text: str) -> float:
+        for _ in range(1200):
+            with suppress(OSError), urllib.request.urlopen(f"http://{address}/") as page:
+                if text in page.read().decode():
+                    ticks = Path(f"/proc/{server.pid}/stat").read_text().split()[13:17]
+                    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+            time.sleep(0.25)
+        sys.exit(f"The server in {site} never showed {text}.")
+
+    with subprocess.Popen([*MKDOCS, "serve", "-a", address], cwd=site, **QUIET) as server:
+        try:
+            before, edit = used_once_it_shows("Page 0"), f"Edited at {time.time()}"
+            with (site / "docs/index.md").open("a") as page:
+                page.write(f"\n{edit}\n")
+            return used_once_it_shows(edit) - before, 0
+        finally:
+            server.kill()
+
+
+WORKS: dict[str, tuple[str, Callable[[Path], Cost], tuple[int, int, str] | None]] = {
+    "series": ("Build the shipped series", build, None),
+    "small": ("Build 100 hosts x 10 pages", build, (100, 10, "tutorial")),
+    "campus": ("Build 1,000 hosts x 100 pages", build, (1000, 100, "tutorial")),
+    "summaries": ("Build 1,000 hosts x 10 summary pages", build, (1000, 10, "summary")),
+    "huge": ("Build 10,000 hosts x 10 summary pages", build, (10_000, 10, "summary")),
+    "reload": ("Reload after a prose edit, 1,000 hosts x 100 pages", reload, (1000, 100, "tutorial")),
+}
+
+
+def row(work: str, runs: int, folder: Path) -> str:
+    title, measure, size = WORKS[work]
+    ours = generate(folder / "ours", "pooldocs", *size) if size else shipped(folder / "ours")
+    subprocess.run([sys.executable, "-m", "pooldocs", "render", folder / "floor"], cwd=ours, check=True, **QUIET)
+    sites = [ours, folder / "floor", *([generate(folder / "macros", "macros", *size)] if size else [])]
+    rounds = [[measure(site) for site in sites] for _ in range(runs)]  # in turn, so that all meet the same noise
+    costs = [min(costs) for costs in zip(*rounds, strict=True)]
+    cells = [f"{seconds:.2f} s" + f", {mib:.0f} MiB" * bool(mib) for seconds, mib in costs]
+    ratios = [f"{costs[0][0] / seconds:.2f}" for seconds, _ in costs[1:]]
+    peer = [cells[2], ratios[1]] if size else ["", ""]
+    return f"| {' | '.join([title, *cells[:2], ratios[0], *peer])} |"
+
+
+def main() -> None:
+    runs, *works = sys.argv[1:] or ["5"]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    print("| Work | pooldocs | Floor | Ratio | mkdocs-macros | Ratio |\n" + "| --- " * 6 + "|")
+    for work in works or WORKS:
+        with tempfile.TemporaryDirectory() as folder:
+            print(row(work, int(runs), Path(folder)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+plugins: [search, pooldocs]
