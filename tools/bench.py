@@ -21,11 +21,18 @@ QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 MKDOCS = [sys.executable, "-m", "mkdocs"]
 
 
-def build(site: Path) -> Cost:
-    _, status, usage = os.wait4(subprocess.Popen([*MKDOCS, "build", "-q"], cwd=site, **QUIET).pid, 0)
+def build(site: Path, **env: str) -> Cost:
+    process = subprocess.Popen([*MKDOCS, "build", "-q"], cwd=site, env=os.environ | env, **QUIET)
+    _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"The build in {site} failed.")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def first_build(site: Path) -> Cost:
+    """With nothing in the cache of compiled templates and checked shell snippets."""
+    with tempfile.TemporaryDirectory() as cache:
+        return build(site, XDG_CACHE_HOME=cache)
 
 
 def reload(site: Path) -> Cost:
@@ -54,8 +61,10 @@ def reload(site: Path) -> Cost:
 
 WORKS: dict[str, tuple[str, Callable[[Path], Cost], tuple[int, int, str] | None]] = {
     "series": ("Build the shipped series", build, None),
+    "series-first": ("The same, with an empty cache", first_build, None),
     "small": ("Build 100 hosts x 10 pages", build, (100, 10, "tutorial")),
     "campus": ("Build 1,000 hosts x 100 pages", build, (1000, 100, "tutorial")),
+    "campus-first": ("The same, with an empty cache", first_build, (1000, 100, "tutorial")),
     "summaries": ("Build 1,000 hosts x 10 summary pages", build, (1000, 10, "summary")),
     "huge": ("Build 10,000 hosts x 10 summary pages", build, (10_000, 10, "summary")),
     "reload": ("Reload after a prose edit, 1,000 hosts x 100 pages", reload, (1000, 100, "tutorial")),

@@ -10,6 +10,11 @@ from pooldocs.findings import BadInput, error
 MIB = 1024 * 1024
 
 
+def cache_folder() -> Path:
+    """Holds only what can be made again."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "pooldocs"
+
+
 def read_text(path: Path, shown_as: str, limit: int = 4 * MIB) -> str:
     """The text of a UTF-8 file, without a BOM and with plain line ends. `limit` counts characters."""
     try:

@@ -98,7 +98,8 @@ def test_the_reader_is_told_what_is_not_run(site):
 
 
 def test_links_to_a_page_that_is_left_out():
-    text = "See [it](../gone.md#x), [this](here.md) and `[a](../gone.md)`.\n- [It](../gone.md): more\n- [This](here.md), [it](../gone.md)\n"
+    text = "See [it](../gone.md#x), [this](here.md) and `[a](../gone.md)`.\n"
+    text += "- [It](../gone.md): more\n- [This](here.md), [it](../gone.md)\n"
     assert (
         unlink(text, "sub/a.md", {"gone.md"})
         == "See it, [this](here.md) and `[a](../gone.md)`.\n- [This](here.md), it\n"

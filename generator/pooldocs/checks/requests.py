@@ -8,7 +8,6 @@ from dataclasses import replace
 from pooldocs import compat
 from pooldocs.findings import Finding, error, errors, warning
 from pooldocs.inventory import Environment, Pool
-from pooldocs.inventory.model import grouped
 from pooldocs.pages import Walk
 from pooldocs.schedulers import Match, Unfenceable, scheduler_of
 from pooldocs.steps import Run, Save, Snippet, Trouble
@@ -30,14 +29,15 @@ def judge_request(match: Match, file: str, pool: Pool, env: Environment | None) 
         message = f"This request matches no {'card' if match.wants_gpus else 'worker'} of pool {pool.name}."
         reasons = [f"{listed(refused, most=3)}: {reason}." for reason, refused in match.refused.items()]
         return [*match.findings, error("no-match", file, match.line, message, "\n".join(reasons[:6]))]
-    wrong = []
-    for alike in grouped(match.gpus, lambda gpu: gpu.traits):
-        gpu, verdict = alike[0], env and compat.judge(env.build, alike[0], env.python_version)
-        where = f"{gpu.name} on {listed((card.host for card in alike), most=3)}"
-        if gpu.exclude:
-            wrong.append(f"{where}, which is excluded ({gpu.exclude})")
-        elif env and verdict and verdict.fails:
-            wrong.append(f"{where}, where torch {env.build} {verdict.reason}")
+    wrong, usable = [], compat.kinds_for(env, pool)
+    unfit = [kind for kind in pool.kinds if kind not in usable]
+    accepted = set(match.gpus if unfit else ())
+    for kind in unfit:
+        if hosts := listed((gpu.host for gpu in kind.gpus if gpu in accepted), most=3):
+            why = f"which is excluded ({kind.gpu.exclude})"
+            if env and not kind.gpu.exclude:
+                why = f"where torch {env.build} {compat.judge(env.build, kind.gpu, env.python_version).reason}"
+            wrong.append(f"{kind.gpu.name} on {hosts}, {why}")
     if not wrong:
         return match.findings
     message = f"This job can land on {'; and on '.join(wrong[:4])}."

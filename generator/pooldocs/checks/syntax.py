@@ -1,15 +1,19 @@
 """The syntax of rendered Python, shell and YAML."""
 
 import ast
+import hashlib
 import json
+import os
 import shutil
 import subprocess
 import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from pooldocs.files import cache_folder
 from pooldocs.findings import BadInput, Finding, error, warning
 from pooldocs.inventory.tree import parse_tree
 from pooldocs.steps import Snippet
@@ -58,14 +62,26 @@ def _bash(folder: Path, count: int) -> Iterator[tuple[int, Complaint]]:
 
 
 def _check_shell(texts: list[str]) -> None:
-    """All at once, since starting ShellCheck costs more than a snippet does."""
+    """All at once, since starting ShellCheck costs more than a snippet does. The cache notes which were clean."""
+    program = shutil.which("shellcheck")
+    judge = (program, Path(program).stat().st_mtime, _NOT_FOR_A_STEP) if program else "bash"
+    clean = cache_folder() / "clean-shell"
+    marks = {text: clean / hashlib.sha256(repr((judge, text)).encode()).hexdigest() for text in texts}
+    _shell_verdicts.update({text: [] for text in texts if os.access(marks[text], os.F_OK)})
+    if not (texts := [text for text in texts if text not in _shell_verdicts]):
+        return
     with tempfile.TemporaryDirectory() as folder:
         for index, text in enumerate(texts):
             Path(folder, str(index)).write_text(text, encoding="utf-8")
-        found = list((_shellcheck if shutil.which("shellcheck") else _bash)(Path(folder), len(texts)))
+        found = list((_shellcheck if program else _bash)(Path(folder), len(texts)))
     _shell_verdicts.update({text: [] for text in texts})
     for index, complaint in found:
         _shell_verdicts[texts[index]].append(complaint)
+    with suppress(OSError):
+        clean.mkdir(parents=True, exist_ok=True)
+        for text in texts:
+            if not _shell_verdicts[text]:
+                marks[text].touch()
 
 
 def check_syntax(snippets: Iterable[Snippet]) -> list[Finding]:

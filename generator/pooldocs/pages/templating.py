@@ -1,12 +1,15 @@
 """Jinja as pages and snippets get it: strict names, marked values, and mistakes as findings at their own line."""
 
 import json
+import pickle
 import re
 import sys
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
-from types import FrameType
+from pathlib import Path
+from types import CodeType, FrameType
 from typing import Any
 
 import jinja2
@@ -14,10 +17,12 @@ from jinja2 import nodes
 from markupsafe import Markup
 
 from pooldocs import wording
+from pooldocs.files import cache_folder
 from pooldocs.findings import BadInput, error
 from pooldocs.pages.escaping import marked
 
 _NOT_A_COMMENT = re.compile(r"(?<=\$\{)(?=#)|(?<=\{)(?=#[\w-]+\})")  # `${#array[@]}` and a heading's `{#anchor}`
+_COMPILER = jinja2.__version__ + Path(__file__).read_text(encoding="utf-8")  # when it changes, all is compiled again
 _PARTING = "\x01"
 _LITERAL = "If the braces are meant literally, put them between {% raw %} and {% endraw %}."
 
@@ -54,6 +59,7 @@ _JINJA = jinja2.Environment(
     undefined=_Undefined,
     finalize=_finalize,
     autoescape=True,
+    optimized=False,
     trim_blocks=True,
     lstrip_blocks=True,
     keep_trailing_newline=True,
@@ -71,16 +77,29 @@ def is_template(source: str) -> bool:
     return "{{" in source or "{%" in source or "{#" in source
 
 
-@lru_cache(maxsize=8192)
-def _compiled(source: str, file: str, skipped_lines: int) -> Callable[[Mapping[str, Any]], str]:
-    padded = "{#" + "\n" * skipped_lines + "#}" + _NOT_A_COMMENT.sub(_PARTING, source)
-    tree = _JINJA.parse(padded, file, file)
+def _compile(source: str, file: str) -> CodeType:
+    tree = _JINJA.parse(source, file, file)
     if re.search(r"\{\{\s*\d", source):
         for output in tree.find_all(nodes.Output):
             for node in output.nodes:
                 if isinstance(node, nodes.Const) and not isinstance(node.value, str):
                     raise jinja2.TemplateSyntaxError(f"the braces around {node.value} would vanish", node.lineno)
-    return _JINJA.template_class.from_code(_JINJA, _JINJA.compile(tree, file, file), _JINJA.globals).render
+    return _JINJA.compile(tree, file, file)
+
+
+@lru_cache(maxsize=8192)
+def _compiled(source: str, file: str, skipped_lines: int) -> Callable[[Mapping[str, Any]], str]:
+    """Compiling is most of our share of a build, so the code is kept between builds, as Python keeps its own."""
+    padded = "{#" + "\n" * skipped_lines + "#}" + _NOT_A_COMMENT.sub(_PARTING, source)
+    folder = cache_folder() / "templates"
+    store, code = jinja2.FileSystemBytecodeCache(str(folder)), None
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        bucket = store.get_bucket(_JINJA, file, None, _COMPILER + padded)
+        if (code := bucket.code) is None:
+            code = bucket.code = _compile(padded, file)
+            folder.mkdir(parents=True, exist_ok=True)
+            store.set_bucket(bucket)
+    return _JINJA.template_class.from_code(_JINJA, code or _compile(padded, file), _JINJA.globals).render
 
 
 def render(source: str, file: str, context: Mapping[str, Any], skipped_lines: int = 0) -> str:

@@ -2,16 +2,12 @@
 
 import fcntl
 import hashlib
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from pooldocs.files import cache_folder
 from pooldocs.findings import NoAnswer
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "pooldocs"
 
 
 def cached(name: str, recipe: object, make: Callable[[Path], None]) -> Path:

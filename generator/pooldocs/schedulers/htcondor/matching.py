@@ -85,8 +85,8 @@ class _Matcher:
             message = f"This compares with one share of a card's memory, and so refuses {sizes}."
             fix = "To ask by the whole card's memory, write `require_gpus = DeviceMemoryMb >= N`."
             findings.append(warning("divided-memory", file, line, message, fix))
-        shared = [gpu.host for gpu in self.match.gpus if gpu.sharing]
-        if self.request.gpus > 1 and shared and (command := self.request.submission.get("request_gpus")):
+        shared = [gpu.host for gpu in self.match.gpus if gpu.sharing] if self.request.gpus > 1 else []
+        if shared and (command := self.request.submission.get("request_gpus")):
             message = f"Cards are shared on {listed(shared)}, so {self.request.gpus} GPUs can be shares of one card."
             fix = "Ask for one GPU, or have the job check that CUDA_VISIBLE_DEVICES holds different UUIDs."
             findings.append(warning("same-card-twice", file, command.line, message, fix))
