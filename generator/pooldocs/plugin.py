@@ -69,7 +69,7 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         kept = [file for file in files if file.src_uri not in self.publication.left_out]
-        ours = self.publication.files | styling.assets(self.publication.most_tabs)
+        ours = self.publication.files | styling.assets(self.publication)
         return Files([*kept, *(File.generated(config, path, content=content) for path, content in ours.items())])
 
     @event_priority(100)  # other plugins should see the page, not its template

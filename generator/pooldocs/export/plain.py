@@ -37,8 +37,10 @@ def _plain_config(config: Any, publication: Publication) -> Any:
 def _copy_extras(config: Any, folder: Path, draft: Path) -> None:
     """Copies the theme's overrides and the hooks, and points the configuration at the copies."""
     theme, hooks = config.get("theme"), config.get("hooks") or []
-    places = [(theme, "custom_dir")] if isinstance(theme, dict) and theme.get("custom_dir") else []
-    for owner, key in [*places, *((hooks, index) for index in range(len(hooks)))]:
+    places: list[tuple[Any, str | int]] = [(hooks, index) for index in range(len(hooks))]
+    if isinstance(theme, dict) and theme.get("custom_dir"):
+        places.append((theme, "custom_dir"))
+    for owner, key in places:
         source = folder / str(owner[key])
         owner[key] = f"extras/{source.name}"
         (draft / "extras").mkdir(exist_ok=True)
@@ -66,7 +68,7 @@ def _write_docs(site: Site, publication: Publication, docs: Path) -> None:
         (docs / uri).unlink()
     front_matter = {page.uri: page.front_matter for page in site.pages}
     pages = {uri: (front_matter[uri] + text).encode() for uri, text in publication.markdown.items()}
-    for uri, content in (pages | publication.files | styling.assets(publication.most_tabs)).items():
+    for uri, content in (pages | publication.files | styling.assets(publication)).items():
         (docs / uri).parent.mkdir(parents=True, exist_ok=True)
         (docs / uri).write_bytes(content)
 

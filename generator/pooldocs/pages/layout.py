@@ -11,6 +11,7 @@ from pooldocs.pages.links import unlink
 from pooldocs.pages.merging import aligned, blocks_of
 from pooldocs.pages.model import SLOT, Page
 from pooldocs.pages.standing import Records, Standing, standing
+from pooldocs.pages.troubles import troubles_json
 from pooldocs.steps import Trouble
 
 _CARDS = "Your card:\n{: .pd-cards }\n\n"  # tells our tabs from an author's own
@@ -24,6 +25,7 @@ class Publication:
     files: dict[str, bytes]
     left_out: frozenset[str]
     most_tabs: int
+    troubles: bytes = b"[]"  # for search
 
 
 def _indented(text: str, indent: str) -> str:
@@ -115,4 +117,5 @@ def publish(pages: Sequence[Page], records: Records, example: bool) -> Publicati
         body = page.source[len(page.front_matter) :]
         if not page.left_out and (text := unlink(layout.page(page) if page.walks else body, page.uri, gone)) != body:
             markdown[page.uri] = text
-    return Publication(markdown, layout.downloads.files, gone, max((len(page.walks) for page in pages), default=0))
+    most_tabs = max((len(page.walks) for page in pages), default=0)
+    return Publication(markdown, layout.downloads.files, gone, most_tabs, troubles_json(pages))

@@ -6,6 +6,7 @@ from typing import Any
 import jinja2
 
 from pooldocs.inventory.json_schema import json_schema
+from pooldocs.pages.layout import Publication
 
 EXTENSIONS: dict[str, dict[str, Any]] = {
     "admonition": {},
@@ -18,16 +19,16 @@ EXTENSIONS: dict[str, dict[str, Any]] = {
     "pymdownx.tabbed": {"alternate_style": True},
 }
 STYLES = [f"assets/pooldocs/{name}.css" for name in ("pooldocs", "tabs", "pool")]
-SCRIPTS = [f"assets/pooldocs/{name}.js" for name in ("copy", "finder", "cards")]
+SCRIPTS = [f"assets/pooldocs/{name}.js" for name in ("copy", "finder", "cards", "troubles")]
 GUARD = "pooldocs.guard"
 
 
-def assets(most_tabs: int) -> dict[str, bytes]:
-    """The files of STYLES and SCRIPTS and the inventory's JSON Schema, by path from the docs folder."""
-    files = {"inventory.schema.json": json_schema().encode()}
+def assets(publication: Publication) -> dict[str, bytes]:
+    """STYLES, SCRIPTS, their data and the inventory's JSON Schema, by path from the docs folder."""
+    files = {"inventory.schema.json": json_schema().encode(), "assets/pooldocs/troubles.json": publication.troubles}
     for path in sorted(Path(__file__).with_name("assets").iterdir()):
         text = path.read_text(encoding="utf-8")
         if path.suffix == ".j2":
-            text = jinja2.Template(text).render(tabs=max(most_tabs, 1))
+            text = jinja2.Template(text).render(tabs=max(publication.most_tabs, 1))
         files[f"assets/pooldocs/{path.name.removesuffix('.j2')}"] = text.encode()
     return files

@@ -1,0 +1,100 @@
+"""Real Chromium on built sites. A request to anywhere but the test's own server fails the test, and is never sent."""
+
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support import EXAMPLE, SiteFolder, host, inventory_of
+
+expect.set_options(timeout=30_000)
+THIRTY = [{"name": f"Lab Card {n}", "capability": "7.5", "memory": f"{n} GiB"} for n in range(1, 31)]
+OWN_TABS = '# Own\n\n=== "Linux"\n\n    apt\n\n=== "macOS"\n\n    brew\n'
+SECOND_PAGE = "---\nper_model: true\n---\n# Second\n\nThis page is about the {{ model.name }}.\n"
+
+
+def _example(site):
+    site.with_series(EXAMPLE, records=True)
+
+
+def _part_two(site, inventory, config=None):
+    site.with_series(inventory, records=True)
+    shutil.rmtree(site.folder / "docs/authors")
+    for page in (site.folder / "docs").glob("*.md"):
+        if page.name not in ("index.md", "pool.md", "status.md", "gpu-job.md"):
+            page.unlink()
+    site.write({"docs/own.md": OWN_TABS} | ({"mkdocs.yml": config} if config else {}))
+
+
+RECIPES = {
+    "example": _example,
+    "thirty": lambda site: _part_two(site, inventory_of({f"w{n}": host(card) for n, card in enumerate(THIRTY)})),
+    # That theme's own highlighter comes from an outside host.
+    "default theme": lambda site: _part_two(
+        site, EXAMPLE, "site_name: Lab\ntheme: {name: mkdocs, highlightjs: false}\nplugins: [search, pooldocs]\n"
+    ),
+}
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="session")
+def served(tmp_path_factory):
+    """The address of a site of RECIPES, which is built on first use."""
+    root = tmp_path_factory.mktemp("sites")
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=root))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+    def address(name):
+        site = SiteFolder(root / name.replace(" ", "-"))
+        if not (site.folder / "site").exists():
+            site.folder.mkdir(exist_ok=True)
+            RECIPES[name](site)
+            site.write({"docs/second.md": SECOND_PAGE}).html()
+        return f"http://127.0.0.1:{server.server_port}/{site.folder.name}/site/"
+
+    yield address
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "These tests need Chromium on the PATH: apt install chromium"
+    with sync_playwright() as playwright:
+        # No name resolves, so that not even the browser's own services reach out.
+        chromium = playwright.chromium.launch(
+            executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        )
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser, served):
+    """Opens a page as a new reader. Later addresses count from the site: `page.goto("pool/")`."""
+    contexts, problems = [], []
+
+    def open_page(path, site="example", width=1280, script="", **options):
+        base = served(site)
+        context = browser.new_context(base_url=base, viewport={"width": width, "height": 850}, **options)
+        contexts.append(context)
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
+        context.on("request", lambda sent: sent.url.startswith((base, "data:", "blob:")) or problems.append(sent.url))
+        context.on("weberror", lambda web: "assets/pooldocs" in (web.error.stack or "") and problems.append(web.error))
+        context.add_init_script(script or ";")
+        page = context.new_page()
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []

@@ -1,0 +1,90 @@
+"""Choose a card once, and every page follows."""
+
+import pytest
+from playwright.sync_api import expect
+
+RTX = "NVIDIA TITAN RTX"
+SHOWN = """() => [...new Set([...document.querySelectorAll(".pd-cards + .tabbed-set")].map((set) =>
+    [...set.querySelector(".tabbed-content").children]
+        .flatMap((block, n) => getComputedStyle(block).display === "none" ? [] : set.querySelectorAll("label")[n].textContent)
+        .join(" and ")))]"""
+
+
+def submit_file(page):
+    return page.locator(".pd-save:visible", has_text="universe = vanilla").first
+
+
+def tabs(page, name):
+    return page.locator(".tabbed-labels > label:visible", has_text=name)
+
+
+@pytest.mark.parametrize("site", ["example", "default theme"])
+def test_one_click_changes_every_block_and_every_later_page(visit, site):
+    page = visit("gpu-job/", site)
+    assert page.evaluate(SHOWN) == ["NVIDIA GeForce GTX 1080"]
+    tab = tabs(page, RTX).last
+    tab.scroll_into_view_if_needed()
+    place = tab.bounding_box()["y"]
+    tab.click()
+    expect(submit_file(page)).to_contain_text(f'DeviceName == "{RTX}"')
+    assert page.evaluate(SHOWN) == [RTX]
+    assert tab.bounding_box()["y"] == pytest.approx(place, abs=2)
+    page.goto("second/")
+    expect(page.get_by_text(f"This page is about the {RTX}.")).to_be_visible()
+
+
+def test_the_pool_page_chooses_one_card_for_each_pool(visit):
+    page = visit("pool/")
+    page.get_by_role("button", name=f"Choose {RTX}").click()
+    page.get_by_role("button", name="Choose Tesla K80").click()
+    page.goto("gpu-job/")
+    assert page.evaluate(SHOWN) == [RTX]
+    page.goto("pool/")
+    expect(page.get_by_role("button", pressed=True)).to_have_count(2)
+
+
+def test_the_keyboard_chooses_and_shows_where_it_is(visit):
+    page = visit("gpu-job/")
+    page.locator("h1 a").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate(SHOWN) == ["NVIDIA TITAN X (Pascal)"]
+    expect(tabs(page, "TITAN X").first).to_have_css("outline-style", "solid")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Download all files")).to_be_focused()
+
+
+def test_thirty_models_get_a_menu(visit):
+    page = visit("gpu-job/", "thirty")
+    expect(tabs(page, "Lab Card")).to_have_count(0)
+    page.get_by_role("combobox", name="Your card").first.select_option("Lab Card 27")
+    expect(submit_file(page)).to_contain_text('DeviceName == "Lab Card 27"')
+    assert page.evaluate(SHOWN) == ["Lab Card 27"]
+    page.goto("second/")
+    expect(page.get_by_role("combobox", name="Your card")).to_have_value("Lab Card 27")
+
+
+def test_the_thirtieth_tab_works_without_javascript(visit):
+    page = visit("second/", "thirty", java_script_enabled=False)
+    expect(page.locator(".tabbed-block:visible")).to_have_text("This page is about the Lab Card 1.")
+    tabs(page, "Lab Card 30").click()
+    expect(page.locator(".tabbed-block:visible")).to_have_text("This page is about the Lab Card 30.")
+
+
+@pytest.mark.parametrize(
+    "script",
+    ['localStorage.setItem("pooldocs.cards", "[\\"A retired card\\"]")', 'localStorage.setItem("pooldocs.cards", "{")'],
+)
+def test_a_useless_memory_leaves_the_first_card(visit, script):
+    page = visit("second/", "default theme", script=script)
+    assert page.evaluate(SHOWN) == ["NVIDIA GeForce GTX 1080"]
+    tabs(page, RTX).click()
+    assert page.evaluate(SHOWN) == [RTX]
+
+
+@pytest.mark.parametrize("site", ["thirty", "default theme"])
+def test_an_authors_own_tabs_work_and_are_no_cards(visit, site):
+    page = visit("own/", site)
+    tabs(page, "macOS").click()
+    expect(page.locator(".tabbed-block:visible")).to_have_text("brew")
+    assert page.evaluate('localStorage.getItem("pooldocs.cards")') is None
