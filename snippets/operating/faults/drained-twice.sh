@@ -1,0 +1,3 @@
+sudo condor_drain "$worker"
+sudo condor_drain "$worker" || true
+sudo condor_drain -cancel "$worker"

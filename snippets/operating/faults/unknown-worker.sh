@@ -1,0 +1,1 @@
+sudo condor_drain slot1@no-such-worker

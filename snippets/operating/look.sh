@@ -1,0 +1,4 @@
+mkdir -p operating
+cd operating
+condor_status -compact
+condor_q -allusers -totals

@@ -1,0 +1,1 @@
+sudo condor_drain -cancel "$worker"

@@ -1,0 +1,2 @@
+sudo systemctl disable --now condor
+systemctl is-active condor

@@ -1,0 +1,1 @@
+condor_status -pool "$(hostname):9"

@@ -1,0 +1,2 @@
+sudo systemctl stop condor
+condor_q

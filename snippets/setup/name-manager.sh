@@ -1,0 +1,1 @@
+echo "CONDOR_HOST = $(hostname -f)" | tee 10-pool.conf

@@ -1,0 +1,1 @@
+rm -f worker.token access-point.token
