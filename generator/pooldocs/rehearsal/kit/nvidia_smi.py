@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from xml.etree import ElementTree
 
 from .cards import Card, cards, driver_and_cuda, named
@@ -24,17 +24,42 @@ _GPU_FIELDS: dict[str, Field] = {
 }
 
 
-def _query(chosen: list[Card], asked: str, style: list[str]) -> None:
-    names = [name.strip().removeprefix("gpu_") for name in asked.split(",")]
+def _names(asked: str, known: Container[str]) -> list[str]:
+    names = [name.strip() for name in asked.split(",")]
     for name in names:
-        if name not in _GPU_FIELDS or (name == "compute_cap" and int(driver_and_cuda()[0].split(".")[0]) < 495):
+        if name not in known:
             print(f'Field "{name}" is not a valid field to query.\n')
             sys.exit(2)
-    fields = [_GPU_FIELDS[name] for name in names]
+    return names
+
+
+def _csv(columns: list[tuple[str, str]], rows: Iterable[list[object]], style: list[str]) -> None:
+    """Each column is a name and a unit."""
     if "noheader" not in style:
-        print(", ".join(f"{name} [{unit}]" if unit else name for name, (_, unit) in zip(names, fields, strict=True)))
-    for card in chosen:
-        print(", ".join(f"{value(card)} {'' if 'nounits' in style else unit}".strip() for value, unit in fields))
+        print(", ".join(f"{name} [{unit}]" if unit else name for name, unit in columns))
+    units = ["" if "nounits" in style else unit for _, unit in columns]
+    for row in rows:
+        print(", ".join(f"{value} {unit}".strip() for value, unit in zip(row, units, strict=True)))
+
+
+def _query_cards(chosen: list[Card], asked: str, style: list[str]) -> None:
+    known = {*_GPU_FIELDS, "gpu_uuid", "gpu_name"}
+    if int(driver_and_cuda()[0].split(".")[0]) < 495:
+        known.remove("compute_cap")
+    names = [name.removeprefix("gpu_") for name in _names(asked, known)]
+    rows = ([_GPU_FIELDS[name][0](card) for name in names] for card in chosen)
+    _csv([(name, _GPU_FIELDS[name][1]) for name in names], rows, style)
+
+
+def _query_processes(chosen: list[Card], asked: str, style: list[str]) -> None:
+    units = {"gpu_uuid": "", "gpu_name": "", "pid": "", "used_gpu_memory": "MiB"}
+    names = _names(asked.replace("used_memory", "used_gpu_memory"), units)
+    processes: Iterable[dict[str, object]] = (
+        {"gpu_uuid": card.uuid, "gpu_name": card.name, "pid": pid, "used_gpu_memory": mib}
+        for card in chosen
+        for pid, mib in sorted(card.users().items())
+    )
+    _csv([(name, units[name]) for name in names], ([process[name] for name in names] for process in processes), style)
 
 
 def _xml(chosen: list[Card]) -> None:
@@ -56,6 +81,7 @@ def _xml(chosen: list[Card]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("nvidia-smi (simulated)", allow_abbrev=False)
     parser.add_argument("--query-gpu")
+    parser.add_argument("--query-compute-apps")
     parser.add_argument("--format", default="")
     parser.add_argument("-i", "--id")
     for flags in (("-L", "--list-gpus"), ("-q", "--query"), ("-x", "--xml-format")):
@@ -66,13 +92,15 @@ def main() -> None:
         print("No devices were found")
         sys.exit(6)
     if options.query_gpu and "csv" in options.format:
-        _query(chosen, options.query_gpu, options.format.split(","))
+        _query_cards(chosen, options.query_gpu, options.format.split(","))
+    elif options.query_compute_apps and "csv" in options.format:
+        _query_processes(chosen, options.query_compute_apps, options.format.split(","))
     elif options.list_gpus:
         print(*(f"GPU {card.index}: {card.name} (UUID: {card.uuid})" for card in chosen), sep="\n")
     elif options.query and options.xml_format:
         _xml(chosen)
     else:
-        parser.error("only --query-gpu with --format=csv, -L and -q -x are simulated")
+        parser.error("only --query-gpu and --query-compute-apps with --format=csv, -L and -q -x are simulated")
 
 
 if __name__ == "__main__":

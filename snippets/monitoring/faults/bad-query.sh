@@ -1,0 +1,1 @@
+./ask.sh 'condor_jobs{state=running}'

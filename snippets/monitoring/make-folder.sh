@@ -1,0 +1,2 @@
+mkdir -p monitoring/log
+cd monitoring
