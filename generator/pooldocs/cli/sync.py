@@ -1,0 +1,167 @@
+"""`pooldocs sync`"""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import click
+
+from pooldocs import checks, sync
+from pooldocs.cli._options import choose_pool, pool_option
+from pooldocs.findings import BadInput, errors
+from pooldocs.inventory import Inventory, Pool, find_inventory, values
+from pooldocs.schedulers.observation import Observation
+from pooldocs.site import read_settings, render_pages
+from pooldocs.sync.yaml_text import Plain
+from pooldocs.wording import counted, listed, suggestion
+
+_MOST_LINES = 200
+
+
+def _name(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    try:
+        return None if name is None else values.label(name)
+    except ValueError as problem:
+        raise click.BadParameter(str(problem)) from None
+
+
+def _about(observation: Observation, host: str | None) -> Observation:
+    """`--host` names the machine of an output that does not, and picks one from an output that has several."""
+    if not observation.whole_pool:
+        if host is None:
+            raise click.UsageError("This output does not say which machine it is from. Add --host NAME.")
+        return replace(observation, hosts=(replace(observation.hosts[0], name=host),))
+    if host is None:
+        return observation
+    names = {str(seen.name).lower(): seen for seen in observation.hosts}
+    wanted = host.lower()
+    close = [
+        seen for name, seen in names.items() if f"{name}.".startswith(f"{wanted}.") or wanted.startswith(f"{name}.")
+    ]
+    chosen = [names[wanted]] if wanted in names else close
+    if len(chosen) != 1:
+        message = f"{observation.source} has no single host `{host}`. {suggestion(host, names, 'hosts')}"
+        raise click.BadParameter(message, param_hint="--host")
+    return replace(observation, hosts=tuple(chosen), whole_pool=False)
+
+
+def _pool_for(inventory: Inventory, name: str | None, observation: Observation) -> Pool:
+    fitting = [pool for pool in inventory.pools if observation.scheduler in (None, pool.scheduler)]
+    familiar = [pool for pool in fitting if any(pool.find_host(str(host.name)) for host in observation.hosts)]
+    return choose_pool(inventory, name, lambda pool: pool in (familiar or fitting))
+
+
+def _echo_some(lines: list[str]) -> None:
+    rest = [f"  and {len(lines) - _MOST_LINES:,} more"] if len(lines) > _MOST_LINES else []
+    click.echo("\n".join(lines[:_MOST_LINES] + rest))
+
+
+def _report_drift(draft: sync.Draft, edited: sync.Draft, drift: list[sync.Difference]) -> None:
+    folder = draft.path.parent
+    settings = read_settings(folder)
+    effects = sync.Effects(draft, lambda inventory: render_pages(folder, settings, inventory)[1])
+    each = effects.of_each(drift)
+    pages = {one: f"\n    would change {', '.join(paths) or 'no page'}" for one, paths in each.items()}
+    _echo_some([f"  {one.subject}: {one.text}{pages.get(one, '')}" for one in drift])
+    if len(each) < len(drift):
+        click.echo(f"  Together they would change {', '.join(effects.of(edited)) or 'no page'}.")
+
+
+def _report_rest(comparison: sync.Comparison, before: Pool, after: Pool, written: bool) -> None:
+    if lacking := [one for one in comparison.differences if not one.drift]:
+        facts = listed((f"{one.subject} ({one.text})" for one in lacking), most=4)
+        click.echo(f"{'Filled in' if written else 'Not in the inventory yet, and filled in by --write'}: {facts}.")
+    for line in [*comparison.notes, *comparison.unnamed]:
+        click.echo(str(line))
+    if comparison.drift:
+        earlier = {(finding.code, finding.message) for finding in checks.check_pins(before)}
+        if new := [f for f in errors(checks.check_pins(after)) if (f.code, f.message) not in earlier]:
+            click.echo(f"With these changes, the site {'does' if written else 'would'} not build:")
+            _echo_some([str(finding) for finding in new])
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A large pool is millions of objects without a cycle, and looking for one takes as long as the work."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@click.command("sync")
+@click.argument("file", required=False)
+@pool_option
+@click.option(
+    "--host", metavar="NAME", callback=_name, help="The machine that the output is from, or the one to compare."
+)
+@click.option("--write", is_flag=True, help="Edit the inventory, or make one.")
+@click.option("--remove-missing", is_flag=True, help="Take a host that the pool does not list to be gone.")
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.IntRange(1, 86_400),
+    default=30,
+    show_default=True,
+    help="How long the live pool may take to answer.",
+)
+@_without_collector()
+def command(
+    file: str | None, pool_name: str | None, host: str | None, write: bool, remove_missing: bool, timeout: int
+) -> None:
+    """Compare the inventory with the pool, or with saved output. Drift makes it exit 1.
+
+    FILE, or `-` for standard input, holds the output of `condor_status -long` or `-json`, `condor_gpu_discovery
+    -properties`, `scontrol show nodes`, `nvidia-smi --query-gpu=... --format=csv`, `nvidia-smi -q -x` or
+    `nvidia-smi -L`.
+    """
+    folder = Path.cwd()
+    draft = None if write and not find_inventory(folder).exists() else sync.Draft.open(folder)
+    if file is None:
+        asked = choose_pool(draft.inventory, pool_name, lambda p: not host or p.find_host(host)) if draft else None
+        observation = sync.ask_pool(asked.scheduler if asked else sync.usual_scheduler(), timeout)
+    else:
+        observation = sync.read_stream(sys.stdin.buffer) if file == "-" else sync.read_file(Path(file), file)
+    observation = _about(observation, host)
+    if remove_missing and not observation.whole_pool:
+        raise click.UsageError("--remove-missing needs the whole pool's answer, not one host's.")
+    if draft is None:
+        try:
+            name = values.label(pool_name or "lab")
+        except ValueError as problem:
+            raise click.BadParameter(str(problem), param_hint="--pool") from None
+        draft = sync.Draft.new(folder, name, observation.scheduler or sync.usual_scheduler())
+
+    pool = _pool_for(draft.inventory, pool_name, observation)
+    comparison = sync.compare(draft, pool, observation, remove_missing)
+    if write and not comparison.compared:
+        raise BadInput(*(replace(finding, severity="error") for finding in comparison.unnamed))
+    drift, edited = comparison.drift, draft
+    if write:
+        edited = draft.edited([*comparison.edits, (("pools", pool.name, "updated"), Plain(date.today()))])
+    elif drift:
+        edited = draft.edited(comparison.edits)
+    changed = write and edited.save()
+
+    if drift:
+        click.echo(f"Pool {pool.name} has {counted(len(drift), 'difference')} from {observation.source}:")
+    if drift and write:
+        _echo_some([f"  {one.subject}: {one.text}" for one in drift])
+    elif drift:
+        _report_drift(draft, edited, drift)
+    elif not comparison.unnamed:
+        hosts = counted(comparison.compared, "host")
+        click.echo(f"No drift: pool {pool.name} agrees with {observation.source} about {hosts}.")
+    _report_rest(comparison, pool, edited.inventory.pools[pool.name], write)
+    if write:
+        click.echo(f"Wrote {draft.path.name}." if changed else f"{draft.path.name} is unchanged.")
+        if drift and draft.inventory.example:
+            click.echo("It still says `example: true`. Remove that line once its hosts are your own.")
+    elif drift:
+        click.echo("Run this again with --write to bring the inventory up to date.")
+    sys.exit(1 if not write and (drift or comparison.unnamed) else 0)

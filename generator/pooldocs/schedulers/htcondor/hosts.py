@@ -1,0 +1,117 @@
+"""HTCondor's workers, as a `HostReader`."""
+
+import os
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pooldocs
+from pooldocs.findings import BadInput, NoAnswer, error
+from pooldocs.inventory import values
+from pooldocs.inventory.model import grouped
+from pooldocs.schedulers.htcondor import printed_ads
+from pooldocs.schedulers.htcondor.devices import attribute_of, host_with, ids_in
+from pooldocs.schedulers.htcondor.printed_ads import Ad
+from pooldocs.schedulers.observation import Observation, SeenHost, optional, required, truncated
+
+_DISCOVERY = "condor_gpu_discovery -properties"
+_INSTEAD = "Or save the output of `condor_status -long` on the pool, and give sync that file."
+
+
+def _starts_line(pattern: str, text: str) -> re.Match[str] | None:
+    """Within the first ad, however long the whole is."""
+    return re.compile(rf"^[ \t]*+({pattern})", re.MULTILINE | re.IGNORECASE).search(text, 0, 100_000)
+
+
+def _is(ad: Ad, attribute: str, value: str) -> bool:
+    return str(ad.get(attribute)).lower() == value
+
+
+def _host(slots: tuple[tuple[Ad, int], ...], file: str) -> SeenHost:
+    (first, line), by_name = slots[0], {str(ad.get("name", n)): ad for n, (ad, _) in enumerate(slots)}
+    fixed: list[str] = []
+    dynamic: list[str] = []
+    for ad in by_name.values():
+        if not _is(ad, "backfillslot", "true"):  # those offer the same cards again
+            is_dynamic = _is(ad, "slottype", "dynamic") or _is(ad, "dynamicslot", "true")
+            (dynamic if is_dynamic else fixed).extend(ids_in(ad.get("assignedgpus")))
+    total = optional(values.whole_number, first.get("totalgpus"))
+    # A partitionable slot lists the cards of its dynamic slots too. Where it does not, they make up the total.
+    ids = fixed + dynamic if not fixed or len(fixed) + len(dynamic) == total else fixed
+    host = host_with(ids, list(by_name.values()), file, line)
+    if total is None:
+        cardless = "machineresources" in first or first.get("detectedgpus") == "0"
+        partial = not fixed and (bool(ids_in(first.get("detectedgpus"))) or not cardless)
+    else:
+        partial = len(ids) < total
+    offline = set(ids_in(first.get("offlinegpus"))) - set(ids)
+    version = re.search(r"\d{1,4}\.\d{1,4}\.\d{1,4}", str(first.get("condorversion")))
+    return replace(
+        host,
+        name=required(values.label, first["machine"], "a host's name", file, line),
+        partial=partial or bool(offline),
+        sharing=None if partial else host.sharing,
+        cpus=optional(values.whole_number, first.get("totalcpus")) or None,
+        memory=optional(values.memory, first.get("totalmemory")),
+        version=version[0] if version else None,
+    )
+
+
+def _pool(ads: list[tuple[Ad, int]], file: str) -> Observation:
+    slots = [(ad, line) for ad, line in ads if ad.get("machine") and ad.get("mytype") in (None, "Machine", "Slot")]
+    if not slots:
+        message = "This holds no ad of a worker's slot."
+        raise BadInput(error("no-hosts", file, 1, message, "Save the output of `condor_status -long` instead."))
+    machines = grouped(slots, lambda slot: str(slot[0]["machine"]).lower())
+    return Observation(file, tuple(_host(machine, file) for machine in machines), "htcondor", whole_pool=True)
+
+
+def _discovered(text: str, file: str) -> Observation:
+    ads = printed_ads.from_lines(text, file, _DISCOVERY)
+    ad = {name: value for part, _ in ads for name, value in part.items()}
+    if len(re.findall(r"(?im)^[ \t]*DetectedGPUs *=", text)) > 1:
+        raise BadInput(error("bad-output", file, 1, "This holds several outputs.", "Give sync one host's at a time."))
+    ids, end = ids_in(ad.get("detectedgpus")), text.rstrip().count("\n") + 1
+    host = host_with(ids, [ad], file, ads[0][1])
+    # Cards are described one after another, each with its memory. One that has none after one that has was cut off.
+    described = any(name.startswith(attribute_of(key).lower()) for key in ids[:64] for name in ad) or len(ad) > 1
+    if described and not all(card.memory for card in host.cards):
+        raise truncated(file, end, "it does not describe every card that it detects", _DISCOVERY)
+    # Run by hand, it lacks the worker's options: one share says nothing about the pool.
+    return Observation(file, (replace(host, sharing=host.sharing or None),), "htcondor")
+
+
+def read(text: str, file: str) -> Observation | None:
+    if found := _starts_line(r'\[\s*+\{|\{\s*+"|\[\s*+\]\s*+\Z', text):
+        return _pool(printed_ads.slots_from_json(text, found.start(1), file), file)
+    if _starts_line('(?:MyType|ClusterId) = (?:"Job"|[0-9])', text):
+        return _pool([], file)
+    if _starts_line("(?:Machine|MyType|Activity|AcceptedWhileDraining|AddressV1)[ \t]*=", text):
+        return _pool(printed_ads.slots_from_lines(text, file), file)
+    return _discovered(text, file) if _starts_line("DetectedGPUs *=", text) else None
+
+
+def ask(seconds: float) -> Observation:
+    paths = [str(Path(pooldocs.__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "pooldocs.schedulers.htcondor.collector"],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        cause = f"The HTCondor collector did not answer within {seconds:g} s."
+        raise NoAnswer(f"{cause}\n  Try `condor_status`, and raise --timeout if that is slow. {_INSTEAD}") from None
+    if done.returncode:
+        cause = (done.stderr.strip().splitlines() or [f"status {done.returncode}"])[-1].rstrip(".")
+        raise NoAnswer(f"Cannot reach the HTCondor collector: {cause}.\n  Try `condor_status`. {_INSTEAD}")
+    source = "the HTCondor collector"
+    if not (slots := printed_ads.slots_from_json(done.stdout, done.stdout.index("["), source)):
+        raise NoAnswer("The HTCondor collector knows no worker. After a restart, they take minutes to report again.")
+    return _pool(slots, source)

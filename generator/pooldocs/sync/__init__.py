@@ -1,0 +1,20 @@
+"""What was observed, its differences from the inventory, and the edit that removes them."""
+
+from pooldocs.sync.comparing import compare
+from pooldocs.sync.differences import Comparison, Difference
+from pooldocs.sync.draft import Draft
+from pooldocs.sync.effects import Effects
+from pooldocs.sync.sources import ask_pool, read_file, read_output, read_stream, usual_scheduler
+
+__all__ = [
+    "Comparison",
+    "Difference",
+    "Draft",
+    "Effects",
+    "ask_pool",
+    "compare",
+    "read_file",
+    "read_output",
+    "read_stream",
+    "usual_scheduler",
+]

@@ -1,0 +1,130 @@
+"""Differences between a host's cards and the entries of its `gpus` list."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from pooldocs import catalog
+from pooldocs.inventory import Gpu, Host, values
+from pooldocs.inventory.model import grouped
+from pooldocs.schedulers.observation import SeenCard, same_size
+from pooldocs.sync.differences import Difference, size
+from pooldocs.sync.document import Edit, Key, Patch, patched, value_at
+from pooldocs.sync.pairing import Pairing, renamed
+from pooldocs.sync.yaml_text import Plain
+from pooldocs.wording import counted
+
+Entry = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Change:
+    key: str
+    value: str | None
+    drift: str = ""  # in words; empty if the inventory only lacks the value
+
+
+def _capability(name: str, seen: SeenCard) -> Plain | None:
+    """The loader refuses one that contradicts the catalog."""
+    known = catalog.find_card(name)
+    return Plain(seen.capability) if seen.capability and (not known or known.capability == seen.capability) else None
+
+
+def new_entries(cards: Iterable[SeenCard], exclusions: dict[str, str]) -> list[Entry]:
+    """`exclusions` are by UUID, for cards that come from another host."""
+    entries = []
+    for alike in grouped(cards, lambda card: (card.name, card.memory, card.capability, card.uuid, card.gres)):
+        card = alike[0]
+        entry = {"name": card.name, "memory": card.memory and size(card.memory)}
+        entry |= {"capability": _capability(card.name or "", card), "uuid": card.uuid, "gres": card.gres}
+        entry |= {"count": Plain(len(alike)) if len(alike) > 1 else None, "exclude": exclusions.get(card.uuid or "")}
+        entries.append({key: value for key, value in entry.items() if value})
+    return entries
+
+
+def described(entry: Entry) -> str:
+    count = f"{entry['count']} x " if "count" in entry else ""
+    return f"{count}{entry['name']}"
+
+
+def _changes(card: Gpu, seen: SeenCard, has_gres: bool, own_entry: bool) -> Iterator[_Change]:
+    """Only a card with an entry of its own is given a UUID: `count` and aliases are how its author wants it."""
+    if other := renamed(card, seen):
+        yield _Change("name", seen.name, f"is now {seen.name}")
+        yield _Change("capability", _capability(seen.name or "", seen))
+        yield _Change("memory", size(seen.memory) if seen.memory else None)
+    if seen.memory and not other and not (card.memory and same_size(card.memory, seen.memory)):
+        words = f"memory changed from {card.memory} to {seen.memory}" if card.memory else ""
+        yield _Change("memory", size(seen.memory), words)
+    if seen.capability != card.capability and not other and (capability := _capability(card.name, seen)):
+        words = f"capability changed from {card.capability} to {capability}" if card.capability else ""
+        yield _Change("capability", capability, words)
+    if card.uuid and (seen.uuid or seen.uuid_start):
+        if not card.uuid.startswith(seen.uuid[4:] if seen.uuid else seen.uuid_start or "", 4):
+            yield _Change("uuid", seen.uuid, f"replaced: {card.uuid} is now {seen.uuid or seen.uuid_start}")
+    elif seen.uuid and own_entry:
+        yield _Change("uuid", seen.uuid)
+    if has_gres and seen.gres != card.gres:
+        words = f"type label changed from {card.gres} to {seen.gres or 'none'}" if card.gres else ""
+        yield _Change("gres", seen.gres, words)
+
+
+def may_differ(pairing: Pairing, gone: Sequence[Gpu], has_gres: bool) -> bool:
+    """Found without a look at the file's own entries, which are slow to get from a large one."""
+    changed = (any(_changes(card, seen, has_gres, True)) for card, seen in pairing.pairs.items())
+    return bool(gone or pairing.new) or any(changed)
+
+
+def _count(number: int) -> Plain | None:
+    return Plain(number) if number > 1 else None
+
+
+def _entry_edits(path: tuple[Key, ...], entry: Entry, fates: Counter[tuple[_Change, ...]], was: int) -> Iterator[Edit]:
+    """The entry stays for the cards that changed least. Each other group gets a copy of it, with `exclude` and all."""
+    if not fates:
+        yield path, None
+    for number, (changes, count) in enumerate(sorted(fates.items(), key=lambda fate: len(fate[0]))):
+        patch = {change.key: change.value for change in changes} | ({"count": _count(count)} if count != was else {})
+        if number:
+            yield (*path[:-1], f"{path[-1]}, part {number}"), patched(entry, Patch(patch.items()))
+        else:
+            yield from (((*path, key), value) for key, value in patch.items())
+
+
+def card_differences(
+    host: Host,
+    path: tuple[Key, ...],
+    entries: list[Entry],
+    shared: set[int],
+    pairing: Pairing,
+    gone: Sequence[Gpu],
+    added: list[Entry],
+    has_gres: bool,
+) -> Iterator[Difference]:
+    """`path` leads to `entries`, the host's list as written. `shared` has the id() of those that have aliases."""
+    remaining = iter(host.cards)
+    for index, entry in enumerate(entries):
+        cards = list(islice(remaining, values.whole_number(value_at(entry, "count") or "1")))
+        own = len(cards) == 1 and id(entry) not in shared
+        fates = Counter(
+            tuple(_changes(card, pairing.pairs[card], has_gres, own)) if card in pairing.pairs else ()
+            for card in cards
+            if card not in gone
+        )
+        name, lost = cards[0].name, len(cards) - fates.total()
+        which = name if lost == len(cards) == 1 else f"{lost} of {len(cards)} x {name}"
+        drift = [f"card gone: {which}" + (f" ({cards[0].uuid})" if cards[0].uuid else "")] if lost else []
+        for changes, count in fates.items():
+            drift += (f"{f'{count} x ' * (count > 1)}{name} {change.drift}" for change in changes if change.drift)
+        if drift or any(fates):
+            lacking = ", ".join(dict.fromkeys(change.key for changes in fates for change in changes))
+            edits = tuple(_entry_edits((*path, index), entry, fates, len(cards)))
+            yield Difference(host.name, "; ".join(drift) or f"{lacking} of {name}", edits, bool(drift))
+    if added and not entries:
+        what = f"{counted(len(pairing.new), 'card').removeprefix('one ')} added: {', '.join(map(described, added))}"
+        yield Difference(host.name, what, ((path, added),))
+    for number, entry in enumerate(added if entries else []):
+        uuid = f" ({entry['uuid']})" if "uuid" in entry else ""
+        yield Difference(host.name, f"card added: {described(entry)}{uuid}", (((*path, f"new {number}"), entry),))

@@ -1,0 +1,190 @@
+"""Compares one pool of the inventory with what was observed."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from pooldocs import catalog
+from pooldocs.findings import BadInput, error
+from pooldocs.inventory import Gpu, Host, Pool, Sharing
+from pooldocs.schedulers.observation import QUERY_CARDS, Observation, SeenCard, SeenHost, same_size
+from pooldocs.sync import cards, naming
+from pooldocs.sync.differences import Comparison, Difference, size
+from pooldocs.sync.document import value_at
+from pooldocs.sync.draft import Draft
+from pooldocs.sync.environments import compare_environments
+from pooldocs.sync.pairing import Pairing, pair
+from pooldocs.sync.sharing import compare_sharing, keys_for
+from pooldocs.sync.yaml_text import Plain
+from pooldocs.wording import listed
+
+
+def _same_version(one: str, other: str) -> bool:
+    """As far as both go: `560` is `560.35.03`."""
+    return not catalog.older(one, other) and not catalog.older(other, one)
+
+
+def _facts(seen: SeenHost) -> dict[str, object]:
+    """A host's keys beside its cards and their sharing."""
+    facts: dict[str, object] = {"partitions": list(seen.partitions or ()), "cpus": seen.cpus and Plain(seen.cpus)}
+    facts |= {"memory": seen.memory and size(seen.memory), "driver": seen.driver}
+    return {key: value for key, value in facts.items() if value}
+
+
+def _fact_differences(host: Host, seen: SeenHost, path: tuple[str, ...]) -> Iterator[Difference]:
+    differing = {
+        "driver": seen.driver and not (host.driver and _same_version(host.driver, seen.driver)),
+        "cpus": seen.cpus and seen.cpus != host.cpus,
+        "memory": seen.memory and not (host.memory and same_size(host.memory, seen.memory)),
+        "partitions": seen.partitions is not None and set(seen.partitions) != set(host.partitions),
+    }
+    for key in (key for key, differs in differing.items() if differs):
+        old, new = (", ".join(v) if isinstance(v, tuple) else v for v in (getattr(host, key), getattr(seen, key)))
+        text = f"{key} changed from {old} to {new or 'none'}" if old else f"{key} {new}"
+        yield Difference(host.name, text, (((*path, key), _facts(seen).get(key)),), drift=bool(old))
+
+
+class _Comparer:
+    def __init__(self, draft: Draft, pool: Pool, observation: Observation) -> None:
+        self.draft, self.pool, self.observation = draft, pool, observation
+        self.path = ("pools", pool.name, "hosts")
+        self.result = Comparison()
+        self.remarks: dict[str, list[str]] = {}  # hosts, by what is said about them
+        self.unnamed: list[tuple[str, SeenCard]] = []
+        self.known, self.new = naming.sort_hosts(pool, observation.hosts)
+        self.exclusions = {card.uuid: card.exclude for card in pool.cards if card.uuid and card.exclude}
+        self.moved = self.settle_uuids()
+        self.pairings = {
+            host: pair([card for card in host.cards if card not in self.moved], seen.cards, seen.partial)
+            for host, seen in self.known.items()
+        }
+        self.labels = naming.Labels(pool, self.pairings.values())
+
+    def remark(self, host: str, text: str) -> None:
+        self.remarks.setdefault(text, []).append(host)
+
+    def settle_uuids(self) -> set[Gpu]:
+        """A UUID stands once in an inventory. Returns the cards that have turned up on another host."""
+        listed_on = {card.uuid: card for pool in self.draft.inventory.pools for card in pool.cards if card.uuid}
+        ours, moved, taken = set(self.pool.cards), set[Gpu](), set[str]()
+        seen_on = {(host.name, card.uuid) for host, seen in self.known.items() for card in seen.cards}
+
+        def settled(name: str, card: SeenCard) -> SeenCard:
+            if not card.uuid:
+                return card
+            old = listed_on.get(card.uuid)
+            elsewhere = old if old and not (old in ours and old.host == name) else None
+            if elsewhere and not self.observation.whole_pool:
+                message = f"{card.uuid} is listed on {elsewhere.host}, and this output is said to be from {name}."
+                fix = f"Check --host and --pool. If the card has moved, first remove it from {elsewhere.host}."
+                raise BadInput(error("wrong-host", self.draft.path.name, elsewhere.line, message, fix))
+            if card.uuid in taken or (elsewhere and (old not in ours or (elsewhere.host, card.uuid) in seen_on)):
+                self.remark(name, "A card has the same UUID as another, so its UUID is left out.")
+                return replace(card, uuid=None, uuid_start=None)
+            taken.add(card.uuid)
+            moved.update([elsewhere] if elsewhere else [])
+            return card
+
+        for host, seen in self.known.items():
+            self.known[host] = replace(seen, cards=tuple(settled(host.name, card) for card in seen.cards))
+        for name, seen in self.new.items():
+            self.new[name] = replace(seen, cards=tuple(settled(name, card) for card in seen.cards))
+        return moved
+
+    @cached_property
+    def shared_entries(self) -> set[int]:
+        hosts = self.draft.written(*self.path).values()
+        uses = Counter(id(entry) for host in hosts for entry in value_at(host, "gpus") or ())
+        return {entry for entry, count in uses.items() if count > 1}
+
+    def entries_for(self, host: str, new: Sequence[SeenCard]) -> list[cards.Entry] | None:
+        """None if a card's model cannot be told."""
+        named = [self.labels.named(card) for card in new]
+        unnamed = [(host, card) for card in named if naming.is_unnamed(card)]
+        self.unnamed += unnamed
+        return None if unnamed else cards.new_entries(named, self.exclusions)
+
+    def compare_cards(self, host: Host, pairing: Pairing, partial: bool) -> None:
+        added = self.entries_for(host.name, pairing.new)
+        # A scheduler does not show a card that is kept from it. And an unnamed card may be one of the unseen.
+        hidden = bool(self.observation.scheduler)
+        gone = [card for card in pairing.unseen if not (partial or added is None or (card.exclude and hidden))]
+        gone += (card for card in host.cards if card in self.moved)
+        if cards.may_differ(pairing, gone, self.observation.has_gres):
+            path = (*self.path, host.name, "gpus")
+            entries, shared = self.draft.written(*path) or [], self.shared_entries
+            self.result.differences += cards.card_differences(
+                host, path, entries, shared, pairing, gone, added or [], self.observation.has_gres
+            )
+
+    def compare_host(self, host: Host, seen: SeenHost) -> None:
+        self.compare_cards(host, self.pairings[host], seen.partial)
+        self.result.differences += _fact_differences(host, seen, (*self.path, host.name))
+        if host.driver and seen.cuda and not seen.driver and seen.cuda != catalog.cuda_of_driver(host.driver):
+            doubt = f"The driver offers CUDA {seen.cuda}, which {host.driver} does not, so it may have changed."
+            self.remark(host.name, f"{doubt} Give sync the output of `{QUERY_CARDS}`.")
+
+    def add_host(self, name: str, seen: SeenHost, default: Sharing) -> None:
+        entries = self.entries_for(name, seen.cards)
+        if entries is not None:
+            keys = _facts(seen) | ({} if seen.sharing is None else keys_for(seen.sharing, default)) | {"gpus": entries}
+            alike = Counter(entry["name"] for entry in entries for _ in range(int(entry.get("count", 1))))
+            what = ", ".join(f"{f'{count} x ' * (count > 1)}{model}" for model, count in alike.items())
+            text = f"host added, with {what or 'no card'}" + (f", driver {seen.driver}" if seen.driver else "")
+            entry = {key: value for key, value in keys.items() if value}
+            self.result.differences.append(Difference(name, text, (((*self.path, name), entry),)))
+
+    def compare_missing(self, remove: bool) -> None:
+        missing = [host for host in self.pool.hosts if host not in self.known]
+        for host in missing:
+            if remove:
+                self.result.differences.append(Difference(host.name, "host gone", (((*self.path, host.name), None),)))
+            elif self.moved.intersection(host.cards):
+                self.compare_cards(host, Pairing({}, [], []), partial=True)
+        if missing and not remove:
+            self.result.notes.append(
+                f"Missing from the pool's answer, and perhaps only switched off: {listed(missing, most=20)}."
+                f" `--write --remove-missing` removes {'it' if len(missing) == 1 else 'them'}."
+            )
+
+    def compare_version(self) -> None:
+        """Where the workers differ, the oldest decides what a job can rely on."""
+        old, seen = self.pool.version, {host.version for host in self.observation.hosts if host.version}
+        if seen and not (old and any(_same_version(old, version) for version in seen)):
+            new = min(seen, key=catalog.numbers)
+            text = f"version changed from {old} to {new}" if old else f"version {new}"
+            edit = ("pools", self.pool.name, "version"), new
+            self.result.differences.append(Difference(f"pool {self.pool.name}", text, (edit,), drift=bool(old)))
+
+    def compare(self, remove_missing: bool) -> Comparison:
+        known = {host: seen.sharing for host, seen in self.known.items() if seen.sharing is not None}
+        new = [seen.sharing for seen in self.new.values() if seen.sharing is not None]
+        default, about_sharing = compare_sharing(self.pool, known, new)
+        for host, seen in self.known.items():
+            self.compare_host(host, seen)
+        for name, seen in self.new.items():
+            self.add_host(name, seen, default)
+        for name, seen in [*((host.name, seen) for host, seen in self.known.items()), *self.new.items()]:
+            if seen.remark:
+                self.remark(name, seen.remark)
+            if seen.partial:
+                self.remark(name, "The output does not show all its cards, so none is taken to be gone.")
+        self.result.differences += about_sharing
+        if self.observation.whole_pool:
+            self.compare_missing(remove_missing)
+            self.compare_version()
+        compare_environments(self.pool, self.result)
+        self.result.notes += (f"{listed(hosts)}: {text}" for text, hosts in self.remarks.items())
+        self.result.unnamed = naming.unnamed_findings(self.unnamed, self.observation.source, self.pool)
+        self.result.compared = len(self.observation.hosts) - len({host for host, _ in self.unnamed})
+        return self.result
+
+
+def compare(draft: Draft, pool: Pool, observation: Observation, remove_missing: bool = False) -> Comparison:
+    """Every host of the observation has its name. Raises BadInput if it is not about this pool."""
+    if observation.scheduler not in (None, pool.scheduler):
+        message = f"{observation.source} comes from {observation.scheduler}, and pool {pool.name} is {pool.scheduler}."
+        fix = f"Name another with --pool, or add one below `pools:`, with `scheduler: {observation.scheduler}`"
+        raise BadInput(error("wrong-pool", pool.file, pool.lines[""], message, f"{fix} and `hosts: {{}}`."))
+    return _Comparer(draft, pool, observation).compare(remove_missing)

@@ -1,0 +1,77 @@
+"""The inventory's file, and what it becomes after some edits."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pooldocs.files import write_atomically
+from pooldocs.findings import BadInput, error
+from pooldocs.inventory import Inventory, find_inventory, parse_inventory, read_inventory
+from pooldocs.inventory.loader import MAX_SIZE
+from pooldocs.inventory.schema import FORMAT
+from pooldocs.inventory.tree import parse_tree
+from pooldocs.sync.document import Edit, Node, parse_nodes, patch_of, patched, value_at
+from pooldocs.sync.splicing import spliced
+from pooldocs.sync.yaml_text import Plain, block
+
+_BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
+
+
+@dataclass(frozen=True)
+class Draft:
+    path: Path
+    text: str  # with its own line ends
+    inventory: Inventory
+    on_disk: bytes | None  # when it was read
+
+    @classmethod
+    def open(cls, folder: Path) -> "Draft":
+        path = find_inventory(folder)
+        read_inventory(folder)  # refuses what is missing, too large or not text
+        content = path.read_bytes()
+        text = content.decode("utf-8-sig")
+        return cls(path, text, parse_inventory(text, path.name), content)
+
+    @classmethod
+    def new(cls, folder: Path, pool: str, scheduler: str) -> "Draft":
+        tree = {"format": Plain(FORMAT), "pools": {pool: {"scheduler": scheduler, "hosts": {}}}}
+        path, text = find_inventory(folder), "".join(f"{line}\n" for line in block(tree, 0, 2))
+        return cls(path, text, parse_inventory(text, path.name), None)
+
+    @cached_property
+    def _root(self) -> Node:
+        return parse_nodes(self.text)
+
+    def written(self, *path: str) -> Any:
+        """What the file itself says at a key path, without the catalog's facts and the pool's defaults."""
+        return value_at(self._root.value, *path)
+
+    def edited(self, edits: Iterable[Edit]) -> "Draft":
+        """Raises BadInput unless the new text is a valid inventory that says exactly what was meant."""
+        patch, name = patch_of(edits), self.path.name
+        text = spliced(self.text, self._root, patch)
+        if text == self.text:
+            return self
+        if len(text) > MAX_SIZE:
+            message = "With these changes, the inventory would be larger than its limit."
+            raise BadInput(error("limit", name, 1, message, "Give sync the output for a part of the pool."))
+        try:
+            if parse_tree(text, name)[0] == patched(self._root.value, patch):
+                return Draft(self.path, text, parse_inventory(text, name), self.on_disk)
+            cause = "its YAML has a form that sync cannot edit."
+        except BadInput as problem:
+            cause = f"it would become invalid. {problem.findings[0].message}"
+        raise BadInput(error("not-edited", name, 1, f"The inventory is as it was, because {cause}", "Edit it by hand."))
+
+    def save(self) -> bool:
+        """Whether the file changed."""
+        had_bom = bool(self.on_disk and self.on_disk.startswith(_BOM.encode()))
+        content = (_BOM * had_bom + self.text).encode()
+        if (self.path.read_bytes() if self.path.exists() else None) != self.on_disk:
+            message = "The inventory was changed while sync ran, so sync has left it alone."
+            raise BadInput(error("not-edited", self.path.name, 1, message, "Run sync again."))
+        if content != self.on_disk:
+            write_atomically(self.path, content)
+        return content != self.on_disk

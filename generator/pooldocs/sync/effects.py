@@ -1,0 +1,37 @@
+"""Which pages a difference would change. They are rendered with it and without it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from pooldocs.findings import BadInput
+from pooldocs.inventory import Inventory
+from pooldocs.pages import Page
+from pooldocs.sync.differences import Difference
+from pooldocs.sync.draft import Draft
+
+MAX_RENDERINGS = 12
+MAX_HOSTS_RENDERED = 2_000  # summed over the renderings
+
+
+def _content(page: Page) -> object:
+    walks = [(walk.name, walk.prose, walk.steps) for walk in page.walks]
+    return page.left_out, walks, [finding.code for finding in page.findings]
+
+
+class Effects:
+    def __init__(self, draft: Draft, render: Callable[[Inventory], Sequence[Page]]) -> None:
+        self._draft, self._render = draft, render
+        self._before = {page.path: _content(page) for page in render(draft.inventory)}
+
+    def of(self, edited: Draft) -> list[str]:
+        return [page.path for page in self._render(edited.inventory) if _content(page) != self._before.get(page.path)]
+
+    def of_each(self, differences: Sequence[Difference]) -> dict[Difference, list[str]]:
+        """Nothing where that would take long. A difference that cannot be made alone is left out."""
+        hosts = sum(len(pool.hosts) for pool in self._draft.inventory.pools)
+        pages = {}
+        if len(differences) <= MAX_RENDERINGS and hosts * len(differences) <= MAX_HOSTS_RENDERED:
+            for difference in differences:
+                with suppress(BadInput):
+                    pages[difference] = self.of(self._draft.edited(difference.edits))
+        return pages

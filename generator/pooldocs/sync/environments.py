@@ -1,0 +1,40 @@
+"""Differences between each environment's pin and the torch that is installed in it."""
+
+import os
+from pathlib import Path
+
+from packaging.version import Version
+
+from pooldocs import catalog
+from pooldocs.compat.installed import inspect
+from pooldocs.findings import BadInput
+from pooldocs.inventory import Environment, Pool
+from pooldocs.sync.differences import Comparison, Difference
+
+
+def _is_pinned(found: catalog.Build, pinned: catalog.Build) -> bool:
+    """A bare pin that the catalog lacks tells only the release."""
+    return Version(found.release) == Version(pinned.release) and pinned.variant in ("", found.variant)
+
+
+def _difference(pool: Pool, env: Environment, found: catalog.Build) -> Difference:
+    # What was written about the old build goes. Of a build that the catalog lacks, the binary is all that is known.
+    known = catalog.find_build(str(found))
+    architectures = None if known.machine_code is not None else found.architectures or None
+    keys = {"torch": str(found), "architectures": architectures, "cuda": None if known.cuda else found.cuda}
+    edits = tuple((("pools", pool.name, "environments", env.name, key), value) for key, value in keys.items())
+    return Difference(f"environment {env.name}", f"torch {found} is installed, and the pin is {env.torch}", edits)
+
+
+def compare_environments(pool: Pool, comparison: Comparison) -> None:
+    for env in pool.environments:
+        if not os.path.lexists(env.python):
+            comparison.notes.append(f"Environment {env.name} was not compared: {env.python} is not on this machine.")
+            continue
+        try:
+            found = inspect(Path(env.python)).build
+        except BadInput as problem:
+            comparison.notes.append(f"Environment {env.name} was not compared. {problem.findings[0].message}")
+            continue
+        if not _is_pinned(found, env.build):
+            comparison.differences.append(_difference(pool, env, found))

@@ -1,0 +1,46 @@
+"""Differences in how cards are shared. The pool has a default, and a host may override it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pooldocs.inventory import Host, Pool, Sharing
+from pooldocs.inventory.model import grouped
+from pooldocs.sync.differences import Difference
+from pooldocs.sync.document import Edit
+from pooldocs.sync.yaml_text import Plain
+from pooldocs.wording import listed
+
+
+def keys_for(sharing: Sharing, default: Sharing) -> dict[str, Plain | None]:
+    """`divide: 1` is how a host opts out of its pool's sharing."""
+    own = {} if sharing == default else {str(sharing.mode or "divide"): Plain(sharing.shares)}
+    return {"divide": None, "repeat": None, **own}
+
+
+def _edits(path: tuple[str, ...], sharing: Sharing, default: Sharing) -> Iterator[Edit]:
+    return (((*path, key), value) for key, value in keys_for(sharing, default).items())
+
+
+def compare_sharing(pool: Pool, known: dict[Host, Sharing], new: list[Sharing]) -> tuple[Sharing, list[Difference]]:
+    """The pool's default from now on, and the differences. `new` has the sharing of each host that is added."""
+    path = ("pools", pool.name)
+    after = {host: known.get(host, host.sharing) for host in pool.hosts if host.cards or host in known}
+    changed = [host for host, sharing in after.items() if sharing != host.sharing]
+    ways = Counter([*after.values(), *new])
+    # The default moves only where no host that was not seen would move with it.
+    default = ways.most_common(1)[0][0] if (changed and len(ways) == 1) or (new and not after) else pool.sharing
+    if default != pool.sharing:
+        edits = [*_edits(path, default, Sharing())]
+        edits += (edit for host in changed for edit in _edits((*path, "hosts", host.name), default, default))
+        before = listed(host.sharing for host in changed) or pool.sharing
+        hosts = f" on {listed(changed)}" if changed else ""
+        text = f"sharing changed from {before} to {default}{hosts}"
+        return default, [Difference(f"pool {pool.name}", text, tuple(edits))]
+    return default, [
+        Difference(
+            listed(hosts),
+            f"sharing changed from {hosts[0].sharing} to {after[hosts[0]]}",
+            tuple(edit for host in hosts for edit in _edits((*path, "hosts", host.name), after[host], default)),
+        )
+        for hosts in grouped(changed, lambda host: (host.sharing, after[host]))
+    ]

@@ -1,0 +1,124 @@
+"""Where an observation comes from: the live pool, or saved output that is recognised by its content."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import BinaryIO
+
+from pooldocs.files import MIB, read_text
+from pooldocs.findings import BadInput, error
+from pooldocs.inventory.schema import MAX_CARDS, MAX_HOSTS
+from pooldocs.schedulers.htcondor import hosts as htcondor_hosts
+from pooldocs.schedulers.observation import QUERY_CARDS, HostReader, Observation
+from pooldocs.schedulers.slurm import hosts as slurm_hosts
+from pooldocs.sync import nvidia_smi
+
+MAX_OUTPUT = 256 * MIB
+MAX_HOST_OUTPUT = 4 * MIB  # of nvidia-smi
+READERS: dict[str, HostReader] = {"slurm": slurm_hosts, "htcondor": htcondor_hosts}
+
+_EDGE = 20_000  # characters at either end in which prompts and error messages are looked for
+_PROMPT = re.compile(
+    r"^[ \t]*+(?:```\w*|(?:\([\w.-]++\) )?(?:\[[^\]\n=]{1,200}\]|PS [^>\n]{1,200}"
+    r"|[\w.@:~/\\-]{0,200}+(?: [\w.~/-]++)? ?)"
+    r"(?:[$#%>]|\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT})(?: (.*))?)$",
+    re.MULTILINE,
+)
+_FAILURE = re.compile(
+    r"^[ \t]*+(?:error\b(?! *=)|failed to |unable to |no devices were found|nvidia-smi has failed|field \".*not a valid"
+    r"|condor_gpu_discovery_error|slurm_load_\w+|s\w+: (?:error|fatal)|ssh: |permission denied|no nodes in the system"
+    r"|node \S+ not found|cedar:|secman:|[^=\n]{0,200}(?:command not found|: not found|no such file or directory)).*",
+    re.MULTILINE | re.IGNORECASE,
+)
+_NEAR_MISSES = (
+    (r"\| NVIDIA-SMI ", "nvidia-smi's table, which cuts names short", QUERY_CARDS),
+    (r"=NVSMI LOG=", "nvidia-smi's report as plain text", "nvidia-smi -q -x"),
+    (r"(?m)^ *(Name|Machine) +(OpSys|Platform|User)\b", "a table from condor_status", "condor_status -long"),
+    (r"<classads>", "HTCondor's XML", "condor_status -long"),
+    (r"(?m)^ *(PARTITION +AVAIL|NODELIST +NODES|PartitionName=)", "a list of partitions", "scontrol show nodes"),
+    (r"(?m)^(?=.*,).{0,200}(NVIDIA|GeForce|Tesla|Quadro|GPU-[0-9a-f]{8})", "CSV without its header", QUERY_CARDS),
+)
+_ACCEPTED = (
+    "Give sync the output of `condor_status -long`, `condor_gpu_discovery -properties`, `scontrol show nodes` or\n"
+    f"`{QUERY_CARDS}`."
+)
+
+
+def usual_scheduler() -> str:
+    """For a site that has no inventory to tell."""
+    return "slurm" if shutil.which("scontrol") and not shutil.which("condor_status") else "htcondor"
+
+
+def ask_pool(scheduler: str, seconds: float) -> Observation:
+    return _within_limits(READERS[scheduler].ask(seconds))
+
+
+def read_file(path: Path, shown_as: str) -> Observation:
+    return read_output(read_text(path, shown_as, MAX_OUTPUT), shown_as)
+
+
+def read_stream(stream: BinaryIO) -> Observation:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "output")
+        copy.write_bytes(stream.read(MAX_OUTPUT + 4))  # past the limit, with or without a BOM
+        return read_file(copy, "standard input")
+
+
+def _without_prompts(text: str) -> tuple[str, str]:
+    """The text with blank lines for its prompts, and the commands that were typed at them."""
+    head_end = text.find("\n", _EDGE) + 1 or len(text)
+    tail_start = max(head_end, text.rfind("\n", 0, max(len(text) - _EDGE, 0)) + 1)
+    commands: list[str] = []
+
+    def blank(prompt: re.Match[str]) -> str:
+        commands.append(prompt[1] or "")
+        return ""
+
+    head, tail = _PROMPT.sub(blank, text[:head_end]), _PROMPT.sub(blank, text[tail_start:])
+    return (head + text[head_end:tail_start] + tail if commands else text), " ".join(commands)
+
+
+def _refuse_failure(text: str, file: str) -> None:
+    """Also beside good output: a card that has fallen off the bus is one line among the others."""
+    failure = _FAILURE.search(text, 0, _EDGE) or _FAILURE.search(text, max(len(text) - _EDGE, _EDGE))
+    if failure:
+        message = f"This holds an error message: {failure[0].strip()[:200]!r}."
+        fix = "Mend that, and save the command's output again."
+        raise BadInput(error("saved-error", file, text.count("\n", 0, failure.start()) + 1, message, fix))
+
+
+def _unrecognised(text: str, file: str) -> BadInput:
+    for pattern, what, command in _NEAR_MISSES:
+        if found := re.search(pattern, text[:_EDGE]):
+            line = text.count("\n", 0, found.start()) + 1
+            return BadInput(error("wrong-output", file, line, f"This is {what}.", f"Run `{command}` instead."))
+    start = text.lstrip()[:60].partition("\n")[0]
+    message = f"This is not recognised as output that sync reads, or it is truncated. It starts with {start!r}."
+    return BadInput(error("wrong-output", file, 1, message, _ACCEPTED))
+
+
+def _within_limits(observation: Observation) -> Observation:
+    crowded = next((host for host in observation.hosts if len(host.cards) > MAX_CARDS), None)
+    if crowded or len(observation.hosts) > MAX_HOSTS:
+        what = f"{MAX_CARDS} cards on {crowded.name or 'one host'}" if crowded else f"{MAX_HOSTS:,} hosts"
+        message = f"This has more than the limit of {what}."
+        raise BadInput(error("limit", observation.source, 1, message, "Check that it is the right output."))
+    return observation
+
+
+def read_output(text: str, file: str) -> Observation:
+    """Raises BadInput, with the cause and what to run instead."""
+    text, command = _without_prompts(text)
+    if not text or text.isspace():
+        raise BadInput(error("no-hosts", file, 1, "This is empty: it holds no output.", _ACCEPTED))
+    _refuse_failure(text, file)
+    for reader in READERS.values():
+        if observation := reader.read(text, file):
+            return _within_limits(observation)
+    if len(text) > MAX_HOST_OUTPUT:
+        message = f"This is no scheduler's output, and over the limit of {MAX_HOST_OUTPUT // MIB} MiB for nvidia-smi's."
+        raise BadInput(error("limit", file, 1, message, _ACCEPTED))
+    if observation := nvidia_smi.read(text, command, file):
+        return _within_limits(observation)
+    raise _unrecognised(text, file)
