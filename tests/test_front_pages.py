@@ -37,7 +37,7 @@ def headings(page):
 
 def test_the_example_lists_cards_hosts_drivers_and_reasons(read):
     page = read(EXAMPLE)
-    assert ["NVIDIA TITAN RTX", "1", "7.5", "24 GiB", "2", "12 GiB", "pytorch"] in rows(page)
+    assert ["NVIDIA TITAN RTX", "24 GiB", "12 GiB", "2", "7.5", "1", "pytorch"] in rows(page)
     assert ["k80-01 and k80-02", "K80q", "16", "128 GiB", f"2 × {K80}", "470.256.02"] in rows(page)  # noqa: RUF001
     kepler = page.select_one("#card-1-tesla-k80")
     assert "Environment current does not run: torch 2.14.1+cu130 has no code for capability 3.7" in kepler.text

@@ -73,6 +73,8 @@ def _on_real_hardware(line: str, record: Record, walk: Walk) -> str | None:
     build = walk.env.build if walk.env else None
     if line.strip() == SIMULATION_NOTICE:
         return "no notice of a simulation"
+    if line.startswith("[stand-in for "):
+        return "the real program's messages in place of the stand-in's notice"
     if build and record.facts.torch and record.facts.torch != str(build) and record.facts.torch in line:
         return markdown_code(line.replace(record.facts.torch, str(build)))
     if build and re.search(r"(?i)\bcuda\b[\w ]*[:=] *None$", line):
