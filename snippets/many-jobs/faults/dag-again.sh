@@ -1,0 +1,1 @@
+condor_submit_dag study.dag

@@ -1,0 +1,2 @@
+mkdir -p many-jobs/log many-jobs/results
+cd many-jobs

@@ -1,0 +1,1 @@
+cat log/medium.out log/medium.err

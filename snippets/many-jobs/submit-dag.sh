@@ -1,0 +1,2 @@
+chmod +x summarise.sh
+condor_submit_dag study.dag

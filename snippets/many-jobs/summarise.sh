@@ -1,0 +1,5 @@
+#!/bin/sh
+# Ranks the results by their last word, the loss.
+set -e
+cd results
+grep -H . -- *.txt | LC_ALL=C sort -g -k 6 | sed 's/\.txt:/: /' >../summary.txt

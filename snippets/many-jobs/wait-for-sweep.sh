@@ -1,0 +1,1 @@
+condor_wait -wait 600 "log/sweep.$sweep.log"
