@@ -26,7 +26,7 @@ bench: .venv/dev
 	.venv/bin/python tools/bench.py
 
 soak: tools
-	.venv/bin/pytest -s soak
+	.venv/bin/pytest -s tests/soak/faults.py
 
 tools: .venv/dev
 	tools/install-host-tools.sh

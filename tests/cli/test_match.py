@@ -31,6 +31,14 @@ def test_the_environment_is_found_in_the_wrapper(site):
     assert "GTX 1080 on a, where torch 2.8.0+cu128 has no code" in site.pooldocs("match", "j/job.sub").output
 
 
+def test_htcondors_own_functions_work_in_a_fresh_process(site):
+    site.write({"job.sub": 'executable = x\nrequirements = split(Machine, "-")[0] == "cpu"\nqueue\n'})
+    assert site.run("pooldocs", "match", "job.sub").stdout == (
+        "It asks for no GPU, and can run on cpu-a.\nRefused:\n"
+        '  gpu-a and gpu-b: fails `split(Machine, "-")[0] == "cpu"`\n'
+    )
+
+
 def test_what_is_no_request(site):
     assert answer(site, "mkdocs.yml") == (1, [], {"bad-request"})
     assert site.pooldocs("match", "missing.sub").exit_code == 2

@@ -29,7 +29,7 @@ def test_it_can_neither_reach_nor_write_outside(stage, tmp_path, monkeypatch):
         assert "CONDOR_CONFIG" not in pool.call("env")
         assert (
             pool.call(
-                "find /debian /usr/lib/ /opt/pooldocs/ /proc/sys/vm /sys -maxdepth 2 -type f -writable 2>/dev/null || true"
+                "find /debian /usr/lib/ /opt/pooldocs/ /proc/sys/vm /sys -maxdepth 2 -type f -writable 2>&- || true"
             )
             == ""
         )

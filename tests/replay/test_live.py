@@ -108,10 +108,12 @@ def test_it_keeps_to_its_cap(lab):
     page = '---\nper_model: true\nlive: true\n---\n{{ save("a.sub") }}\n{{ run("a.sh") }}'
     snippets = {
         "a.sub": "executable = /bin/true\nlog = log\nqueue 2\n",
-        "a.sh": "condor_submit a.sub\ncondor_q -constraint 'PooldocsWalk =!= undefined' -af ProcId | wc -l >>~/site/seen\n"
+        "a.sh": "condor_submit a.sub\n"
+        "condor_q -constraint 'PooldocsWalk =!= undefined' -af ProcId | wc -l >>~/site/seen\n"
         "condor_wait log\n",
     }
-    script = f"{POOLDOCS} test --live --max-jobs 3; echo most $(sort -n seen | tail -n 1); {POOLDOCS} test --live --max-jobs 1; true"
+    script = f"{POOLDOCS} test --live --max-jobs 3; echo most $(sort -n seen | tail -n 1)"
+    script += f"; {POOLDOCS} test --live --max-jobs 1; true"
     output = in_site(lab, page, snippets, script)
     assert all(text in output for text in ("waits for room", "most 2", "it queues 2 jobs at once, and --max-jobs is 1"))
 

@@ -23,7 +23,7 @@ def _fence_advice(pool: Pool, env: Environment | None) -> str:
 
 def judge_request(match: Match, file: str, pool: Pool, env: Environment | None) -> list[Finding]:
     """The request's own findings, and those about where it lands."""
-    if errors(match.findings) or not match.jobs:
+    if errors(match.findings) or not match.jobs or not pool.hosts:
         return match.findings
     if not match.hosts:
         message = f"This request matches no {'card' if match.wants_gpus else 'worker'} of pool {pool.name}."

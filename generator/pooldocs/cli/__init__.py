@@ -24,6 +24,9 @@ class _Commands(click.Group):
         except (BadInput, NoAnswer) as problem:
             click.echo(str(problem), err=True)
             ctx.exit(1 if isinstance(problem, BadInput) else 3)
+        except MemoryError:
+            click.echo("pooldocs ran out of memory. 10,000 hosts need about 200 MiB: check `ulimit -v`.", err=True)
+            ctx.exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -13,7 +13,7 @@ import yaml
 from pooldocs.findings import BadInput, Finding, error
 
 MAX_DEPTH = 32
-MAX_VALUES = 3_000_000  # after aliases are expanded
+MAX_VALUES = 2_000_000  # after aliases are expanded
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CAUSES = {
@@ -50,6 +50,11 @@ def line_of(node: object, path: KeyPath, line: int = 1) -> int:
 
 def dotted(path: KeyPath) -> str:
     return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).removeprefix(".")
+
+
+def _too_many(file: str, line: int) -> BadInput:
+    message = f"With its aliases expanded, this holds more than the limit of {MAX_VALUES:,} values."
+    return BadInput(error("limit", file, line, message, "Check that it is the right file, and its aliases of aliases."))
 
 
 @dataclass(slots=True)
@@ -104,8 +109,7 @@ class _Builder:
     def add(self, value: object, line: int, anchor: str | None, size: int) -> None:
         self.values += size
         if self.values > MAX_VALUES:
-            message = f"With its aliases expanded, this holds more than the limit of {MAX_VALUES:,} values."
-            raise BadInput(error("limit", self.file, line, message, "Use fewer aliases of aliases."))
+            raise _too_many(self.file, line)
         if anchor:
             self.anchors[anchor] = value, size
         parent = self.open[-1]
@@ -139,6 +143,8 @@ def parse_tree(text: str, file: str, several: bool = False) -> tuple[object, lis
     """The document, and a finding for each repeated key. Scalars are text, and a key with no value has None."""
     builder = _Builder(file)
     try:
+        if text.count(",") > MAX_VALUES:  # reading that many would take seconds
+            raise _too_many(file, 1)
         for event in yaml.parse(text, _Loader):
             builder.read(event)
     except yaml.MarkedYAMLError as problem:

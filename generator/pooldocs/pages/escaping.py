@@ -186,7 +186,10 @@ def resolve(text: str, language: str) -> str:
 
 
 _MARKDOWN_SPECIAL = re.compile(
-    r"""[\\`*\[\]<>&|{}"~^$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=!:]|(?<=[-+=:])[-+=]|^\d(?=\d*[.)] )"""
+    r"""[\\`*\[\]<>&|{}"~^$#]"""
+    r"|(?<![^\W_])_|_(?![^\W_])"  # harmless inside a word
+    r"|(?:^|(?<=^ ))(?:[-+=!:]|\d(?=\d*[.)] ))"  # what would begin a list or a block
+    r"|(?<=[-+=:])[-+=]"
 )
 _MARKDOWN_TOKEN = re.compile(
     r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)^[ \t]*(?P=fence)[ \t]*$"
@@ -198,7 +201,7 @@ _MARKDOWN_TOKEN = re.compile(
 
 def markdown_text(value: object) -> str:
     """Entities rather than backslashes, since they also work in tab titles and raw HTML."""
-    return _MARKDOWN_SPECIAL.sub(lambda special: f"&#{ord(special[0])};", " ".join(str(value).split()))
+    return _MARKDOWN_SPECIAL.sub(lambda special: f"&#{ord(special[0])};", re.sub(r"\s+", " ", str(value)))
 
 
 def markdown_code(value: object) -> str:

@@ -1,11 +1,12 @@
 """Jinja as pages and snippets get it: strict names, marked values, and mistakes as findings at their own line."""
 
+import io
 import json
 import pickle
 import re
 import sys
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -17,9 +18,11 @@ from jinja2 import nodes
 from markupsafe import Markup
 
 from pooldocs import wording
-from pooldocs.files import cache_folder
+from pooldocs.files import MIB, cache_folder
 from pooldocs.findings import BadInput, error
 from pooldocs.pages.escaping import marked
+
+MAX_RENDERED = 16 * MIB
 
 _NOT_A_COMMENT = re.compile(r"(?<=\$\{)(?=#)|(?<=\{)(?=#[\w-]+\})")  # `${#array[@]}` and a heading's `{#anchor}`
 _COMPILER = jinja2.__version__ + Path(__file__).read_text(encoding="utf-8")  # when it changes, all is compiled again
@@ -88,7 +91,7 @@ def _compile(source: str, file: str) -> CodeType:
 
 
 @lru_cache(maxsize=8192)
-def _compiled(source: str, file: str, skipped_lines: int) -> Callable[[Mapping[str, Any]], str]:
+def _compiled(source: str, file: str, skipped_lines: int) -> jinja2.Template:
     """Compiling is most of our share of a build, so the code is kept between builds, as Python keeps its own."""
     padded = "{#" + "\n" * skipped_lines + "#}" + _NOT_A_COMMENT.sub(_PARTING, source)
     folder = cache_folder() / "templates"
@@ -99,15 +102,22 @@ def _compiled(source: str, file: str, skipped_lines: int) -> Callable[[Mapping[s
             code = bucket.code = _compile(padded, file)
             folder.mkdir(parents=True, exist_ok=True)
             store.set_bucket(bucket)
-    return _JINJA.template_class.from_code(_JINJA, code or _compile(padded, file), _JINJA.globals).render
+    return _JINJA.template_class.from_code(_JINJA, code or _compile(padded, file), _JINJA.globals)
 
 
 def render(source: str, file: str, context: Mapping[str, Any], skipped_lines: int = 0) -> str:
     """The text with its values marked. `skipped_lines` stood above `source` in the file. Raises BadInput."""
     try:
-        return _compiled(source, file, skipped_lines)(context).replace(_PARTING, "")
+        text = io.StringIO()
+        for piece in _compiled(source, file, skipped_lines).generate(context):
+            if text.write(piece) and text.tell() > MAX_RENDERED:
+                raise MemoryError
+        return text.getvalue().replace(_PARTING, "")
     except BadInput:
         raise
+    except MemoryError:
+        message = f"This renders to more than the limit of {MAX_RENDERED // MIB} MiB."
+        raise BadInput(error("limit", file, 1, message, "Look for a loop that runs too long.")) from None
     except jinja2.TemplateSyntaxError as problem:
         raise BadInput(error("template", file, problem.lineno, f"Jinja: {problem.message}.", _LITERAL)) from None
     except Exception as problem:  # a template can raise whatever Python can

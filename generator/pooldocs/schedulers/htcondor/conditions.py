@@ -1,8 +1,10 @@
 """Turns the commands of a submit file into the conditions that condor_submit would make of them."""
 
 import difflib
+import importlib
 import math
 import re
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,6 +98,9 @@ class Request:
     def conditions(self, command: Command | None, known: tuple[str, ...]) -> list[Condition]:
         if command is None or self.parse(command) is None:
             return []
+        if re.search(r"\w(?<!regexp)\(", command.value):
+            with warnings.catch_warnings(action="ignore"):  # about a missing configuration
+                importlib.import_module("htcondor2")  # slow, but it brings `split`, `stringListMember` and more
         spelt, found = {name.lower(): name for name in known}, []
         for text in clauses(command.value):
             tree = classad2.ExprTree(_SCOPE.sub(r"\1", text))

@@ -1,0 +1,109 @@
+"""The shipped series, for the example lab and for labs unlike it."""
+
+import html
+import re
+
+import pytest
+
+from pooldocs import catalog
+from pooldocs.pages import standing
+from pooldocs.site import open_site
+from pooldocs.steps import Run
+from support import EXAMPLE, REPOSITORY, host, inventory_of
+
+THIRTY = [card.name for card in catalog.cards().values() if 7.5 <= card.capability <= 9.0][:30]
+MATLAB = {"matlab": {"release": "R2024a", "runtime": "/opt/mcr/R2024a"}}
+CONSOLE = {"name": "GeForce GT 1030", "capability": "6.1", "exclude": "drives the console"}
+LABS = {
+    "no hosts": inventory_of({}, []),
+    "no GPUs": inventory_of({"n1": {}, "n2": {}}, software=MATLAB),
+    "no environment": inventory_of({"n1": host("T4")}, []),
+    "one GPU": inventory_of({"n1": host("T4")}, software=MATLAB),
+    "repeat": inventory_of({"n1": host("T4", "L4"), "n2": {}}, repeat=3),
+    "mixed sharing": inventory_of({"n1": host("T4", divide=4), "n2": host("T4", repeat=2), "n3": host("L4")}),
+    "two environments": inventory_of(
+        {"n1": host("GTX 1070", CONSOLE), "n2": host({"name": "RTX 5090", "count": 2}, repeat=2)},
+        ["2.14.1+cu126", "2.14.1"],
+        login="n1",
+    ),
+    "only Slurm": inventory_of(
+        {"n1": host({"name": "T4", "gres": "t4"}, partitions=["gpu"])}, scheduler="slurm", version="24.05.1"
+    ),
+    "a campus": inventory_of({f"n{n}": host({"name": THIRTY[n % 30], "count": 2}) for n in range(1000)}, divide=2),
+}
+OF_THE_EXAMPLE = r"gpu-[ab]\b|cpu-a|lab\.example|campus\.example|TITAN X|GTX 1080|K80|R2025b|/shared/envs/pytorch"
+
+
+def published(site):
+    """The text of the tutorials and their downloads."""
+    opened = site.open()
+    texts = [step.snippet.text for walk in opened.walks for step in walk.actions]
+    pages = {uri: text for uri, text in opened.publish().markdown.items() if not uri.startswith("authors/")}
+    return html.unescape("\n".join([*pages.values(), *texts]))
+
+
+def test_the_example_is_clean_and_its_records_are_current():
+    site = open_site(REPOSITORY)
+    assert site.findings == []
+    assert len({walk.page for walk in site.walks}) == 8
+    assert {standing(walk, site.records).label for walk in site.walks} == {"Rehearsed"}, "run `make records`"
+    assert {str(path.relative_to(REPOSITORY)) for path in REPOSITORY.glob("records/**/*.json")} == set(site.records)
+
+
+def test_most_command_blocks_run():
+    runs = {(w.page, s.line): s for w in open_site(REPOSITORY).walks for s in w.steps if isinstance(s, Run)}
+    assert sum(not step.untested for step in runs.values()) / len(runs) >= 0.85
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_it_reads_for_any_lab(site, lab):
+    assert list(map(str, site.with_series(LABS[lab]).open().findings)) == []
+    text = published(site)
+    assert re.findall(OF_THE_EXAMPLE, text) == []
+    assert (
+        re.findall(
+            r".{0,30}(?:\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|\w \.\s|\bthe the\b).{0,30}", text
+        )
+        == []
+    )
+    assert len(text) < 3_000_000
+
+
+@pytest.mark.parametrize("lab", ["no hosts", "no GPUs", "only Slurm", "two environments"])
+def test_no_link_is_left_dangling(site, lab):
+    built = site.with_series(LABS[lab]).run("mkdocs", "build", "--strict")
+    assert built.returncode == 0, built.stdout
+
+
+def test_a_retired_card_vanishes_from_prose_snippets_and_recorded_output(site):
+    assert "GTX 1080" in published(site.with_series(records=True))
+    site.write({"inventory.yml": re.sub(r".*GTX 1080\n.*\n.*\n", "", EXAMPLE)})
+    text = published(site)
+    assert re.findall(r".*(?:GTX 1080|1a2b3c4d).*", text) == []
+    assert ("one of the two GPUs" in text, "both have 6.1" in text) == (True, False)
+
+
+def test_sharing_changes_every_sentence_that_depends_on_it(site):
+    assert "24,576 MiB of the NVIDIA TITAN RTX appear as 12,288 MiB" in published(site.with_series(records=True))
+    text = published(site.replace("inventory.yml", "divide: 2", "divide: 4"))
+    assert all(words in text for words in ("four times", "appear as 6,144 MiB", "-divide 4"))
+    assert re.findall(r".*(?:-divide 2|\bhalves|\bhalf of|appear as 12,288).*", text) == []
+    text = published(site.replace("inventory.yml", "    divide: 4\n", ""))
+    assert "gets a whole card" in text
+    assert re.findall(r".*(?:-divide \d|share\.submit|appear as).*", text) == []
+
+
+def test_an_inventorys_text_stays_text_on_every_page(site):
+    nasty = "<script>a|b</script> {{ x }} `y` \"q' $(z)"
+    cards = [{"name": f"Card {nasty}", "capability": "7.5"}, "T4", {"name": "L4", "exclude": nasty}]
+    environments = {"e": {"python": "/my envs/it's <b>/bin/python", "torch": "2.8.0+cu126"}}
+    site.with_series(inventory_of({"n1": host(*cards)}, environments=environments, divide=2))
+    assert f"Card {nasty}" in html.unescape(site.html("gpu-job/index.html"))
+    for page in (site.folder / "site").rglob("*.html"):
+        assert not re.search("<script>a|<b>/bin", page.read_text()), page
+
+
+@pytest.mark.daemons
+def test_a_lab_unlike_the_example_rehearses(site, stage):
+    done = site.with_series(LABS["two environments"]).run("pooldocs", "test", "docs/gpu-job.md", "docs/setup.md")
+    assert (done.returncode, "3 passed" in done.stdout) == (0, True), done.stdout
