@@ -39,6 +39,9 @@ def write_atomically(path: Path, content: bytes) -> None:
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
     try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            path.write_bytes(content)
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:

@@ -107,3 +107,17 @@ def test_steps_follow_the_order_in_which_they_are_shown(site):
     page = '{% set later = run("b.sh") %}{% set never = run("a.sh") %}\n{{ run("a.sh") }}\n{{ later }}'
     site.write({"docs/index.md": page, "snippets/a.sh": "true\n", "snippets/b.sh": "true\n"})
     assert [step.snippet.name for step in site.open().walks[0].steps] == ["a.sh", "b.sh"]
+
+
+def test_a_page_may_name_an_environment_for_the_cpu(site):
+    inventory = inventory_of({"a": host("T4")}, ["2.8.0", "2.8.0+cpu"])
+    site.write({"inventory.yml": inventory, "docs/index.md": "---\nenvironment: env1\n---\n{{ env.torch }}"})
+    assert site.markdown() == "2.8.0+cpu\n"
+
+
+def test_includes_and_macros_come_from_snippets(site):
+    page = '{% import "m.j2" as m %}{{ m.loud("a|b") }} {% include "pool.j2" %}'
+    snippets = {"m.j2": "{% macro loud(x) %}**{{ x }}**{% endmacro %}", "pool.j2": "{{ pool.name }}"}
+    site.write({"docs/index.md": page, **{f"snippets/{name}": text for name, text in snippets.items()}})
+    assert (site.markdown(), site.codes()) == ("**a&#124;b** lab\n", [])
+    assert site.replace("docs/index.md", '"pool.j2"', '"../inventory.yml"').codes()[0] == "bad-path"

@@ -51,11 +51,15 @@ class Display:
             self.console.print(Text.assemble((f"{result.outcome:7}", _COLOURS[result.outcome]), about))
             for step in result.steps:
                 if step.status == "passed" and isinstance(step.action, Run):
-                    seen = step.output.splitlines() if self._verbose else [" | ".join(step.action.expect)]
-                    if any(seen):
-                        self.console.print(
-                            f"        {step.action.snippet.path}:", "\n          ".join([""] * self._verbose + seen)
-                        )
+                    self._print_evidence(step.action, step.output.splitlines())
+
+    def _print_evidence(self, step: Run, lines: list[str]) -> None:
+        """The first line that holds each expected text, or when verbose all of them."""
+        if not self._verbose:
+            holding = (next((line for line in lines if text in line), text) for text in step.expect)
+            lines = [" ".join(line.split())[:150] for line in dict.fromkeys(holding)]
+        if lines:
+            self.console.print("\n          ".join([f"        {step.snippet.path}", *lines]))
 
     @contextmanager
     def showing(self) -> Iterator[None]:

@@ -22,7 +22,7 @@ def _blank_walks(page: Page, front: FrontMatter, pool: Pool) -> Iterator[Walk]:
     uses_gpus = front.per_model or bool({"gpus", "sharing"} & set(front.needs))
     for model in pool.models if front.per_model else [None]:
         among = model or pool
-        fitting = compat.environments_for(pool, among) if pool.models else pool.environments
+        fitting = [*compat.environments_for(pool, among), *(() if model else pool.environments)]
         env = next((env for env in fitting if front.environment in (None, env.name)), None)
         if model and pool.environments and not env:
             continue  # the page names another environment, or the inventory's check reports this card
@@ -78,7 +78,8 @@ class Renderer:
             context = context_for(walk, self.inventory, self.has_page)
             calls = Calls(walk, self.snippets, context)
             try:
-                prose = resolve_markdown(templating.render(body, page.path, context | calls.functions(), skipped))
+                with templating.including(self.snippets.source):
+                    prose = resolve_markdown(templating.render(body, page.path, context | calls.functions(), skipped))
                 walks.append(_in_reading_order(walk, prose, calls))
             except BadInput as problem:
                 findings += problem.findings

@@ -6,10 +6,11 @@ import pickle
 import re
 import sys
 import traceback
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import CodeType, FrameType
 from typing import Any
 
@@ -57,8 +58,29 @@ class _Undefined(jinja2.StrictUndefined):
         return f"{type(owner).__name__} has no `{name}`\n{wording.suggestion(name, names)}"
 
 
+_read_included: ContextVar[Callable[[str], str]] = ContextVar("read_included")
+
+
+@contextmanager
+def including(read: Callable[[str], str]) -> Iterator[None]:
+    """Lets `{% include %}` and `{% import %}` find files below snippets/."""
+    token = _read_included.set(read)
+    try:
+        yield
+    finally:
+        _read_included.reset(token)
+
+
+class _Loader(jinja2.BaseLoader):
+    def load(self, environment: jinja2.Environment, name: str, globals: object = None) -> jinja2.Template:
+        path = str(PurePosixPath("snippets", name))
+        return _compiled(_read_included.get()(path), path, 0)
+
+
 # Autoescaping makes macros and `| safe` yield Markup, which `_finalize` lets through.
 _JINJA = jinja2.Environment(
+    loader=_Loader(),
+    cache_size=0,
     undefined=_Undefined,
     finalize=_finalize,
     autoescape=True,
@@ -119,7 +141,9 @@ def render(source: str, file: str, context: Mapping[str, Any], skipped_lines: in
         message = f"This renders to more than the limit of {MAX_RENDERED // MIB} MiB."
         raise BadInput(error("limit", file, 1, message, "Look for a loop that runs too long.")) from None
     except jinja2.TemplateSyntaxError as problem:
-        raise BadInput(error("template", file, problem.lineno, f"Jinja: {problem.message}.", _LITERAL)) from None
+        raise BadInput(
+            error("template", problem.name or file, problem.lineno, f"Jinja: {problem.message}.", _LITERAL)
+        ) from None
     except Exception as problem:  # a template can raise whatever Python can
         lines = [frame.lineno for frame in traceback.extract_tb(problem.__traceback__) if frame.filename == file]
         line = (lines[-1] if lines else None) or 1
