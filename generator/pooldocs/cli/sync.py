@@ -14,6 +14,7 @@ from pooldocs import checks, sync
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.findings import BadInput, errors
 from pooldocs.inventory import Inventory, Pool, find_inventory, values
+from pooldocs.schedulers import SCHEDULERS
 from pooldocs.schedulers.observation import Observation
 from pooldocs.site import read_settings, render_pages
 from pooldocs.sync.yaml_text import Plain
@@ -49,8 +50,8 @@ def _about(observation: Observation, host: str | None) -> Observation:
     return replace(observation, hosts=tuple(chosen), whole_pool=False)
 
 
-def _pool_for(inventory: Inventory, name: str | None, observation: Observation) -> Pool:
-    fitting = [pool for pool in inventory.pools if observation.scheduler in (None, pool.scheduler)]
+def _pool_for(inventory: Inventory, name: str | None, scheduler: str | None, observation: Observation) -> Pool:
+    fitting = [pool for pool in inventory.pools if scheduler in (None, pool.scheduler)]
     familiar = [pool for pool in fitting if any(pool.find_host(str(host.name)) for host in observation.hosts)]
     return choose_pool(inventory, name, lambda pool: pool in (familiar or fitting))
 
@@ -101,6 +102,11 @@ def _without_collector() -> Iterator[None]:
     "--host", metavar="NAME", callback=_name, help="The machine that the output is from, or the one to compare."
 )
 @click.option("--write", is_flag=True, help="Edit the inventory, or make one.")
+@click.option(
+    "--scheduler",
+    type=click.Choice(list(SCHEDULERS)),
+    help="Of the pool to ask or to make. Default: the first pool's, or the one that is installed here.",
+)
 @click.option("--remove-missing", is_flag=True, help="Take a host that the pool does not list to be gone.")
 @click.option(
     "--timeout",
@@ -112,7 +118,13 @@ def _without_collector() -> Iterator[None]:
 )
 @_without_collector()
 def command(
-    file: str | None, pool_name: str | None, host: str | None, write: bool, remove_missing: bool, timeout: int
+    file: str | None,
+    pool_name: str | None,
+    host: str | None,
+    write: bool,
+    scheduler: str | None,
+    remove_missing: bool,
+    timeout: int,
 ) -> None:
     """Compare the inventory with the pool, or with saved output. Drift makes it exit 1.
 
@@ -123,8 +135,9 @@ def command(
     folder = Path.cwd()
     draft = None if write and not find_inventory(folder).exists() else sync.Draft.open(folder)
     if file is None:
-        asked = choose_pool(draft.inventory, pool_name, lambda p: not host or p.find_host(host)) if draft else None
-        observation = sync.ask_pool(asked.scheduler if asked else sync.usual_scheduler(), timeout)
+        if draft and (pool_name or not scheduler):
+            scheduler = choose_pool(draft.inventory, pool_name, lambda p: not host or p.find_host(host)).scheduler
+        observation = sync.ask_pool(scheduler or sync.usual_scheduler(), timeout)
     else:
         observation = sync.read_stream(sys.stdin.buffer) if file == "-" else sync.read_file(Path(file), file)
     observation = _about(observation, host)
@@ -135,9 +148,9 @@ def command(
             name = values.label(pool_name or "lab")
         except ValueError as problem:
             raise click.BadParameter(str(problem), param_hint="--pool") from None
-        draft = sync.Draft.new(folder, name, observation.scheduler or sync.usual_scheduler())
+        draft = sync.Draft.new(folder, name, observation.scheduler or scheduler or sync.usual_scheduler())
 
-    pool = _pool_for(draft.inventory, pool_name, observation)
+    pool = _pool_for(draft.inventory, pool_name, observation.scheduler or scheduler, observation)
     comparison = sync.compare(draft, pool, observation, remove_missing)
     if write and not comparison.compared:
         raise BadInput(*(replace(finding, severity="error") for finding in comparison.unnamed))

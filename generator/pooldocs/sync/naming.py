@@ -28,7 +28,8 @@ def sort_hosts(pool: Pool, seen: Sequence[SeenHost]) -> tuple[dict[Host, SeenHos
         if host:  # two domains may each have a `node1`
             known[host] = namesakes[0] if len(namesakes) == 1 else max(namesakes, key=lambda s: _likeness(host, s))
         new += (one for one in namesakes if host is None or one is not known[host])
-    taken = Counter(str(one.name).lower().partition(".")[0] for one in [*new, *pool.hosts])
+    names = [*(str(one.name) for one in new), *pool.hosts.by_name]
+    taken = Counter(name.lower().partition(".")[0] for name in names)
     all_short = bool(pool.hosts) and not any("." in host.name for host in pool.hosts)
 
     def name(one: SeenHost) -> str:

@@ -59,11 +59,17 @@ def _host(slots: tuple[tuple[Ad, int], ...], file: str) -> SeenHost:
     )
 
 
+def _in_order(ad: Ad) -> str:
+    """`gpu2` before `gpu10`."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(12), f"{ad['machine']} {ad.get('name')}".lower())
+
+
 def _pool(ads: list[tuple[Ad, int]], file: str) -> Observation:
     slots = [(ad, line) for ad, line in ads if ad.get("machine") and ad.get("mytype") in (None, "Machine", "Slot")]
     if not slots:
         message = "This holds no ad of a worker's slot."
         raise BadInput(error("no-hosts", file, 1, message, "Save the output of `condor_status -long` instead."))
+    slots.sort(key=lambda slot: _in_order(slot[0]))  # the collector's own order changes from query to query
     machines = grouped(slots, lambda slot: str(slot[0]["machine"]).lower())
     return Observation(file, tuple(_host(machine, file) for machine in machines), "htcondor", whole_pool=True)
 

@@ -20,7 +20,7 @@ SLOT_ATTRIBUTES = (
     *("TotalCpus", "TotalMemory", "TotalGPUs", "AssignedGPUs", "DetectedGPUs", "OfflineGPUs"),
 )
 # Every startd publishes these. They are printed in the order of the alphabet, so a cut takes the last ones first.
-_LANDMARKS = ("myaddress", "totalcpus", "totalmemory", "uiddomain", "virtualmemory", "withinresourcelimits")
+_LANDMARKS = ("addressv1", "totalcpus", "totalmemory", "uiddomain", "virtualmemory", "withinresourcelimits")
 _WANTED = "|".join([r"(?:GPUs?_|MIG_|CUDA|OCL|GPU\d)\w*", "Common", *SLOT_ATTRIBUTES, *_LANDMARKS])
 _WANTED_NAME = re.compile(_WANTED, re.IGNORECASE)
 _WANTED_LINE = re.compile(rf"\n[ \t]*+({_WANTED})[ \t]*=(.*)", re.IGNORECASE)
@@ -89,7 +89,7 @@ def slots_from_lines(text: str, file: str) -> list[tuple[Ad, int]]:
     expected = {"machine"}
     if last.get("mytype", "Machine") == "Machine":
         expected |= {name for name in _LANDMARKS if name in before and before.get("mytype", "Machine") == "Machine"}
-        expected |= {"uiddomain"} if "myaddress" in last and not text.endswith("\n\n") else set()
+        expected |= {"uiddomain"} if "addressv1" in last and not text.endswith("\n\n") else set()
     if expected - last.keys() and not ("machine" in last and text.endswith("\n\n")):
         raise truncated(file, text.rstrip().count("\n") + 1, "its last ad is incomplete", command)
     return ads

@@ -60,7 +60,7 @@ def read(text: str, file: str) -> Observation | None:
             fix = f"Save the output of `{_COMMAND}` instead."
             raise BadInput(error("wrong-output", file, line, "This is slurm.conf, not what the nodes report.", fix))
         last = end == len(text)
-        expected = _ALWAYS | (late | ({"CfgTRES"} if "TmpDisk" in fields else set()) if last else set())
+        expected = _ALWAYS | (late | ({"CfgTRES"} if "Boards" in fields else set()) if last else set())
         if missing := sorted(expected - fields.keys()):
             raise truncated(file, line, f"the node that starts here has no {missing[0]}", _COMMAND)
         host = _host(fields, file, line)
