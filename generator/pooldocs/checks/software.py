@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pooldocs.checks.cwl import check_cwl
 from pooldocs.findings import Finding
 from pooldocs.inventory import Inventory
 from pooldocs.pages import Walk
@@ -9,4 +10,4 @@ from pooldocs.schedulers import scheduler_of
 
 
 def check_software(inventory: Inventory, walks: Sequence[Walk]) -> list[Finding]:
-    return [finding for pool in inventory.pools for finding in scheduler_of(pool).check_pool(pool)]
+    return [*(f for pool in inventory.pools for f in scheduler_of(pool).check_pool(pool)), *check_cwl(walks)]

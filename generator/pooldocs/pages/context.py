@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from pooldocs import catalog, compat
+from pooldocs.catalog.cwltool import FIRST_RELEASE, cuda_fields
 from pooldocs.findings import BadInput, error
 from pooldocs.inventory import Environment, Inventory, Model, Pool
 from pooldocs.pages.model import Walk
@@ -61,4 +62,6 @@ def context_for(walk: Walk, inventory: Inventory, has_page: Callable[[str], bool
         "cuda_of_driver": catalog.cuda_of_driver,
         "generation": catalog.generation,
         "older": catalog.older,
+        "cwltool_fields": cuda_fields,
+        "first_cwltool": FIRST_RELEASE,
     }

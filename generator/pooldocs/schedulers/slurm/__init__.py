@@ -14,7 +14,12 @@ REQUEST_LANGUAGE = "shell"
 OLDEST_REHEARSED = "24.05"  # earlier ones cannot be told to do without cgroups
 
 __all__ = [
+    "LOGIN",
+    "MANAGER",
+    "OLDEST_REHEARSED",
     "REHEARSAL",
+    "REQUEST_LANGUAGE",
+    "TITLE",
     "as_job",
     "check_pool",
     "fence",

@@ -54,7 +54,7 @@ class _Matcher:
     def node_range(self) -> tuple[int, int]:
         request, named = self.request, len(self.listed)
         fewest, most = request.nodes or (max(named, 1), _PLENTY)
-        if "gpus" in request.gpus:  # each node gets one at least
+        if "gpus" in request.gpus and (request.nodes or named or not request.tasks):  # each node gets one at least
             most = min(most, sum(request.gpus["gpus"].values()))
         elif not (request.nodes or request.tasks):
             most = fewest
@@ -64,9 +64,8 @@ class _Matcher:
     def unknown_names(self) -> Iterator[Finding]:
         def lacking(option: str, kind: str, names: Iterable[str], known: Collection[str]) -> Iterator[Finding]:
             if (name := next((name for name in names if name not in known), None)) is not None:
-                message = f"Pool {self.pool.name} has no {kind} {shown(name)}."
-                fix = suggestion(name, known, f"{kind}s")
-                yield error("no-match", self.file, self.request.line(option), message, fix)
+                message = f"Pool {self.pool.name} has no {kind} {shown(name)}. {suggestion(name, known, f'{kind}s')}"
+                yield error("no-match", self.file, self.request.line(option), message)
 
         request, types = self.request, [kind.gpu.gres for kind in self.pool.kinds if kind.gpu.gres]
         if self.partitions:

@@ -1,0 +1,2 @@
+mkdir -p cwl-job/log
+cd cwl-job

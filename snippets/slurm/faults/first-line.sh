@@ -1,0 +1,2 @@
+{ echo; cat gpu.sbatch; } >blank-line.sbatch
+sbatch blank-line.sbatch

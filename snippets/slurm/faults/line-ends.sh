@@ -1,0 +1,2 @@
+sed 's/$/\r/' gpu.sbatch >windows.sbatch
+sbatch windows.sbatch

@@ -1,0 +1,1 @@
+sbatch --partition=no-such-partition gpu.sbatch

@@ -1,0 +1,1 @@
+sbatch --gres=gpu:no-such-type:1 gpu.sbatch

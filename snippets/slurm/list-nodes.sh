@@ -1,0 +1,1 @@
+sinfo --format='%12P %28G %.5D  %N'

@@ -1,0 +1,2 @@
+mkdir -p slurm-job/log
+cd slurm-job
