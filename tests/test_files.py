@@ -16,7 +16,7 @@ def test_a_link_and_its_files_mode_are_kept(tmp_path):
 
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    with open(os.open(tmp_path / "pipe", os.O_RDWR), "rb", buffering=0) as pipe:
+    with (tmp_path / "pipe").open("r+b", buffering=0) as pipe:
         write_atomically(tmp_path / "pipe", b"new")
         assert ((tmp_path / "pipe").is_fifo(), pipe.read(3)) == (True, b"new")
 

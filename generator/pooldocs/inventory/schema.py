@@ -61,7 +61,7 @@ Shares = Annotated[int, _number(MAX_SHARES)]
 
 
 class Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -82,12 +82,11 @@ class Entry(BaseModel):
 
 
 class SharingEntry(Entry):
-    divide: Shares | None = None
-    """Each card is offered this many times, with its memory divided. 1 means no sharing."""
-    repeat: Shares | None = None
-    """Each card is offered this many times, with its whole memory."""
-    glibc: Dotted | None = None
-    """The workers' C library, as `ldd --version` prints it."""
+    divide: Shares | None = Field(
+        None, description="Each card is offered this many times, with its memory divided. 1 means no sharing."
+    )
+    repeat: Shares | None = Field(None, description="Each card is offered this many times, with its whole memory.")
+    glibc: Dotted | None = Field(None, description="The workers' C library, as `ldd --version` prints it.")
 
     @field_validator("repeat")
     @classmethod
@@ -98,19 +97,17 @@ class SharingEntry(Entry):
 
 
 class GpuEntry(Entry):
-    name: Text
-    """As nvidia-smi prints it."""
-    memory: Size | None = None
-    """Of the whole card."""
-    capability: Annotated[float, _text(values.capability, str | float)] | None = None
-    """Compute capability. Optional where the catalog knows the name."""
+    name: Text = Field(description="As nvidia-smi prints it.")
+    memory: Size | None = Field(None, description="Of the whole card.")
+    capability: Annotated[float, _text(values.capability, str | float)] | None = Field(
+        None, description="Compute capability. Optional where the catalog knows the name."
+    )
     uuid: Annotated[str, _text(values.uuid)] | None = None
-    count: Annotated[int, _number(MAX_CARDS)] = 1
-    """Identical cards on this host, when no UUID is given."""
-    gres: Label | None = None
-    """Slurm's type label for the card."""
-    exclude: Text | None = None
-    """Why the card is left out of the tutorials. Jobs are fenced off it."""
+    count: Annotated[int, _number(MAX_CARDS)] = Field(
+        1, description="Identical cards on this host, when no UUID is given."
+    )
+    gres: Label | None = Field(None, description="Slurm's type label for the card.")
+    exclude: Text | None = Field(None, description="Why the card is left out of the tutorials. Jobs are fenced off it.")
 
     @field_validator("capability")
     @classmethod
@@ -140,41 +137,41 @@ class GpuEntry(Entry):
 
 class HostEntry(SharingEntry):
     cpus: Annotated[int, _number(100_000)] | None = None
-    memory: Size | None = None
-    """Host RAM."""
-    driver: Annotated[str, _text(values.driver, str | float)] | None = None
-    """The NVIDIA driver's version, as nvidia-smi prints it."""
-    partitions: Annotated[list[Label], BeforeValidator(split_commas, json_schema_input_type=list[str] | str)] = []
-    """Slurm partitions that hold this node."""
+    memory: Size | None = Field(None, description="Host RAM.")
+    driver: Annotated[str, _text(values.driver, str | float)] | None = Field(
+        None, description="The NVIDIA driver's version, as nvidia-smi prints it."
+    )
+    partitions: Annotated[list[Label], BeforeValidator(split_commas, json_schema_input_type=list[str] | str)] = Field(
+        [], description="Slurm partitions that hold this node."
+    )
     gpus: list[GpuEntry] = Field(default=[], max_length=MAX_CARDS)
 
 
 class EnvironmentEntry(Entry):
-    python: Path
-    """The interpreter, at one path on every worker."""
-    torch: Annotated[str, _text(values.pin, str | float)]
-    """The pinned build, such as 2.8.0+cu126. A bare release means what plain `pip install` gives."""
+    python: Path = Field(description="The interpreter, at one path on every worker.")
+    torch: Annotated[str, _text(values.pin, str | float)] = Field(
+        description="The pinned build, such as 2.8.0+cu126. A bare release means what plain `pip install` gives."
+    )
     python_version: Dotted | None = None
     architectures: (
         Annotated[str, _text(values.architectures), BeforeValidator(_join, json_schema_input_type=list[str] | str)]
         | None
-    ) = None
-    """The GPU code in a build that the catalog lacks, as `pooldocs wheels --inspect` prints it."""
-    cuda: Dotted | None = None
-    """The build's CUDA version, where the pin does not tell it."""
+    ) = Field(
+        None, description="The GPU code in a build that the catalog lacks, as `pooldocs wheels --inspect` prints it."
+    )
+    cuda: Dotted | None = Field(None, description="The build's CUDA version, where the pin does not tell it.")
 
 
 class MatlabEntry(Entry):
-    release: Label
-    """Of the compiler and the Runtime, such as R2025b."""
-    runtime: Path
-    """The MATLAB Runtime's folder on every worker."""
+    release: Label = Field(description="Of the compiler and the Runtime, such as R2025b.")
+    runtime: Path = Field(description="The MATLAB Runtime's folder on every worker.")
 
 
 class CwltoolEntry(Entry):
     version: Dotted
-    path: Path | None = None
-    """The cwltool program on every worker, if it is not on the PATH of a job."""
+    path: Path | None = Field(
+        None, description="The cwltool program on every worker, if it is not on the PATH of a job."
+    )
 
 
 class SoftwareEntry(Entry):
@@ -184,24 +181,20 @@ class SoftwareEntry(Entry):
 
 class PoolEntry(SharingEntry):
     scheduler: Annotated[Literal["htcondor", "slurm"], BeforeValidator(lambda value: str(value).lower())]
-    version: Dotted | None = None
-    """The scheduler's version."""
-    updated: Annotated[date, _text(values.day)] | None = None
-    """When the hosts were last compared with the pool."""
-    login: Label | None = None
-    """Where members submit."""
-    manager: Label | None = None
-    """The central manager or controller, if it is not the login host."""
+    version: Dotted | None = Field(None, description="The scheduler's version.")
+    updated: Annotated[date, _text(values.day)] | None = Field(
+        None, description="When the hosts were last compared with the pool."
+    )
+    login: Label | None = Field(None, description="Where members submit.")
+    manager: Label | None = Field(None, description="The central manager or controller, if it is not the login host.")
     environments: dict[Label, EnvironmentEntry] = {}
     software: SoftwareEntry = Field(default_factory=SoftwareEntry)
-    hosts: dict[Label, HostEntry] = Field(max_length=MAX_HOSTS)
-    """The workers, by name."""
+    hosts: dict[Label, HostEntry] = Field(max_length=MAX_HOSTS, description="The workers, by name.")
 
 
 class InventoryEntry(Entry):
     """A lab's pools, for pooldocs."""
 
     format: Annotated[int, _number(FORMAT)]
-    example: Switch = False
-    """The hosts are invented: the site says so, and live runs are refused."""
+    example: Switch = Field(False, description="The hosts are invented: the site says so, and live runs are refused.")
     pools: dict[Label, PoolEntry] = Field(min_length=1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,23 @@ if TYPE_CHECKING:
     from pooldocs.schedulers.htcondor.conditions import Condition, Request
 
 _PER_HOST = {"Machine", "Name", "Id", "DeviceUuid", "GPUs_Id", "GPUs_DeviceUuid"}
+
+
+@dataclass(frozen=True)
+class _Alike:
+    """Hosts that get the same answer, with their names and each of their cards side by side."""
+
+    hosts: Sequence[Host]
+    names: list[str]
+    cards: list[tuple[Gpu, ...]]
+
+
+@lru_cache(maxsize=8)
+def _groups(pool: Pool, per_host: bool) -> list[_Alike]:
+    groups = [(host,) for host in pool.hosts] if per_host else pool.host_kinds
+    return [
+        _Alike(hosts, [h.name for h in hosts], list(zip(*(h.cards for h in hosts), strict=True))) for hosts in groups
+    ]
 
 
 class _Matcher:
@@ -48,21 +66,20 @@ class _Matcher:
             self.divided.setdefault(objection[0].line, []).append(gpu)
         return objection[1]
 
-    def judge(self, alike: Sequence[Host]) -> None:
+    def judge(self, alike: _Alike) -> None:
         """Judges the first host, and gives the others the same answer."""
-        host, wanted = alike[0], self.request.gpus
+        host, wanted = alike.hosts[0], self.request.gpus
         objection = self.objection(self.request.on_slot, slot_ad(host, self.machines.get(host.name, host.name)), host)
         refusal = objection[1] if objection else None
         if not wanted and refusal:
-            self.match.refused.setdefault(refusal, []).extend(alike)
+            self.match.refused.setdefault(refusal, []).extend(alike.hosts)
         refusals = [refusal or self.card_refusal(card, host) for card in host.cards] if wanted else []
         offered = refusals.count(None) * host.sharing.shares
         if offered < wanted:
             refusal = f"its host offers only {counted(offered, 'such GPU')}, and the job asks for {wanted}"
         if not refusal:
-            self.match.hosts += (host.name for host in alike)
-        for index, own in enumerate(refusals):
-            cards = [host.cards[index] for host in alike]
+            self.match.hosts += alike.names
+        for own, cards in zip(refusals, alike.cards, strict=False):
             if reason := own or refusal:
                 self.match.refused.setdefault(reason, []).extend(cards)
             else:
@@ -70,7 +87,7 @@ class _Matcher:
 
     def run(self) -> None:
         names = {name for condition in (*self.request.on_slot, *self.request.on_card) for name in condition.names}
-        for alike in ([host] for host in self.pool.hosts) if names & _PER_HOST else self.pool.host_kinds:
+        for alike in _groups(self.pool, bool(names & _PER_HOST)):
             self.judge(alike)
         self.warn()
 
