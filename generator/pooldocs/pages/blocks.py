@@ -126,4 +126,4 @@ def _cell(markdown: str) -> str:
 
 def trouble_row(step: Trouble) -> str:
     note = f' <small class="pd-untested">Not tested: {_cell(step.untested)}.</small>' if step.untested else ""
-    return f"| {_cell(step.symptom)} | {markdown_code(step.look_for)}{note} | {_cell(step.fix)} |"
+    return f"| {_cell(step.symptom)} | {markdown_code(step.look_for)}{{: .pd-look-for }}{note} | {_cell(step.fix)} |"

@@ -55,6 +55,7 @@
 
   function addButtons(table) {
     const cells = all("td[data-card]", table);
+    if (cells.length < 2) return;
     const buttons = cells.map((cell) => {
       const button = Object.assign(document.createElement("button"), { className: "pd-button", textContent: "Choose" });
       Object.assign(button, { ariaLabel: `Choose ${cell.textContent.trim()}`, ariaPressed: "false" });

@@ -33,7 +33,7 @@
 
   function showRow() {
     const wanted = location.hash.startsWith(HASH) && plain(decodeURIComponent(location.hash.slice(HASH.length)));
-    for (const code of wanted ? document.querySelectorAll("td:nth-child(2) > code") : []) {
+    for (const code of wanted ? document.querySelectorAll("td > .pd-look-for") : []) {
       const found = plain(code.textContent) === wanted;
       code.closest("tr").classList.toggle("pd-found", found);
       if (found) code.scrollIntoView({ block: "center" });
