@@ -109,12 +109,12 @@ def test_an_archive_holds_the_folders_that_its_files_need(site):
     site.write(
         {
             "docs/job.md": '{{ run("make.sh") }}\n\n{{ save("go.sh") }}\n',
-            "snippets/make.sh": "mkdir -p job/log job/out/a unused ../up && cd job\n",
+            "snippets/make.sh": "mkdir -p work/log work/out/a unused ../up && cd work\n",
             "snippets/go.sh": "#!/bin/sh\nls /usr/bin/ ../up/ other/ > ./log/x 2> out/a/y\n",
         }
     )
     with tarfile.open(fileobj=io.BytesIO(archive_of(site, "job-lab"))) as archive:
-        assert [member.name for member in archive if member.isdir()] == ["job/log", "job/out/a"]
+        assert [member.name for member in archive if member.isdir()] == ["work/log", "work/out/a"]
 
 
 @pytest.mark.daemons

@@ -82,13 +82,15 @@ def visit(browser, served):
     """Opens a page as a new reader. Later addresses count from the site: `page.goto("pool/")`."""
     contexts, problems = [], []
 
-    def open_page(path, site="example", width=1280, script="", **options):
+    def open_page(path, site="example", width=1280, script="", search=False, **options):
         base = served(site)
         context = browser.new_context(base_url=base, viewport={"width": width, "height": 850}, **options)
         contexts.append(context)
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.on("request", lambda sent: sent.url.startswith((base, "data:", "blob:")) or problems.append(sent.url))
         context.on("weberror", lambda web: "assets/pooldocs" in (web.error.stack or "") and problems.append(web.error))
+        if not search:  # each page would index the whole site
+            context.route("**/search_index.json", lambda route: route.abort())
         context.add_init_script(script or ";")
         page = context.new_page()
         page.goto(path)

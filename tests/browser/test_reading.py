@@ -68,7 +68,7 @@ def test_the_downloads_are_those_of_the_chosen_card(visit):
 
 @pytest.mark.parametrize("query", ["DeviceName", "require_gpus"])
 def test_search_finds_a_name_inside_an_expression(visit, query):
-    page = visit("")
+    page = visit("", search=True)
     page.get_by_role("textbox", name="Search").press_sequentially(query)
     expect(page.locator('.md-search-result__link[href*="gpu-job/"][href$="#the-submit-file"]')).to_be_attached()
 
@@ -87,7 +87,7 @@ def test_search_finds_a_name_inside_an_expression(visit, query):
     ],
 )
 def test_a_pasted_error_leads_to_its_row(visit, site, start, pasted, advice):
-    page = visit(start, site)
+    page = visit(start, site, search=True)
     if site == "default theme":
         page.get_by_role("link", name="Search").click()
     page.get_by_placeholder("Search").fill(pasted)
@@ -133,10 +133,10 @@ def test_no_page_is_wider_than_a_phone_or_asks_an_outside_host(visit):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_our_colours_can_be_read(visit, scheme):
     page = visit("", color_scheme=scheme)
-    for path in ("status/", "gpu-job/", "pool/"):
+    for path in ("status/", "gpu-job/", "setup/", "pool/"):
         page.goto(path)
         parts = page.locator(
-            ":is(.pd-label, .pd-example, .pd-copy, .pd-download, .pd-gpu, .pd-cards + * label):visible"
+            ":is(.pd-label, .pd-admin, .pd-example, .pd-copy, .pd-download, .pd-gpu, .pd-cards + * label):visible"
         )
         ratios = parts.evaluate_all(f"(all) => all.map({CONTRAST})")
         assert min(ratio if scheme == "dark" else 1 / ratio for ratio in ratios) >= 4.5, path

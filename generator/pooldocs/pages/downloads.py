@@ -15,9 +15,8 @@ from pooldocs.steps import Run, Save, Snippet
 _TIME = 1_767_225_600  # fixed, so that the same files give the same bytes
 
 
-def _needed_folders(walk: Walk, saved: Iterable[Snippet]) -> list[str]:
+def _needed_folders(commands: str, saved: Iterable[Snippet]) -> list[str]:
     """Folders that the page has the reader make and that the saved files name, such as `log/`."""
-    commands = "\n".join(step.snippet.text for step in walk.steps if isinstance(step, Run))
     made = [path for line in re.findall(r"\bmkdir\b([^\n;&|#]*)", commands) for path in re.findall(r"[\w./-]+", line)]
     # The page may make them from further up: `mkdir -p gpu-job/log`.
     parts = [path.strip("/").split("/") for path in made]
@@ -44,13 +43,15 @@ class Downloads:
         return self._add(walk, f"{hashlib.sha256(content).hexdigest()[:8]}/{name}", content)
 
     def archive(self, walk: Walk) -> str | None:
-        """Everything that the walk saves, in one folder. A file that is saved twice has its last content."""
+        """Everything that the walk saves, in the folder that it enters. A file that is saved twice has its last content."""
         saved = {step.snippet.name: step.snippet for step in walk.steps if isinstance(step, Save)}
         if not saved:
             return None
-        folder, buffer = posixpath.basename(walk.uri).rpartition(".")[0], io.BytesIO()
+        stem, buffer = posixpath.basename(walk.uri).rpartition(".")[0], io.BytesIO()
+        commands = "\n".join(step.snippet.text for step in walk.steps if isinstance(step, Run))
+        folder = entered[1] if (entered := re.search(r"(?m)(?:^|&& )cd (\w[\w.-]*)$", commands)) else stem
         with tarfile.open(fileobj=buffer, mode="w") as archive:
-            for name in _needed_folders(walk, saved.values()):
+            for name in _needed_folders(commands, saved.values()):
                 member = tarfile.TarInfo(f"{folder}/{name}")
                 member.type, member.mode, member.mtime = tarfile.DIRTYPE, 0o755, _TIME
                 archive.addfile(member)
@@ -59,7 +60,7 @@ class Downloads:
                 member.size, member.mode = len(content), 0o755 if snippet.executable else 0o644
                 member.mtime = _TIME
                 archive.addfile(member, io.BytesIO(content))
-        return self._add(walk, f"{folder}-{walk.slug}.tar.gz", gzip.compress(buffer.getvalue(), 6, mtime=0))
+        return self._add(walk, f"{stem}-{walk.slug}.tar.gz", gzip.compress(buffer.getvalue(), 6, mtime=0))
 
     def picture(self, walk: Walk, svg: str) -> str:
         return self._add(walk, f"plot-{hashlib.sha256(svg.encode()).hexdigest()[:8]}.svg", svg.encode())
