@@ -1,0 +1,1 @@
+condor_status -compact -af:h Machine TotalCpus TotalMemory TotalGPUs

@@ -1,0 +1,2 @@
+mkdir -p matlab-job/log
+cd matlab-job
