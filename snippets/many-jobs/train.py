@@ -21,6 +21,7 @@ parser.add_argument("--pause", type=float, default=0, help="seconds to rest afte
 options = parser.parse_args()
 
 print("PyTorch:", torch.__version__)
+print("Build CUDA:", torch.version.cuda)
 if options.device != "cpu":
     print("GPU:", torch.cuda.get_device_name(options.device))
 

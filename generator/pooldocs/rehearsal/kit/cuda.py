@@ -24,7 +24,9 @@ def _visible() -> list[Card]:
 class _Devices:
     def __init__(self, torch: Any, cards: list[Card]) -> None:
         self.torch, self.cards = torch, cards
-        self.bytes, self.peak = dict.fromkeys(cards, 0), dict.fromkeys(cards, 0)
+        self.bytes = dict.fromkeys(cards, 0)  # of living tensors
+        self.held = dict.fromkeys(cards, 0)  # the MiB that each card shows for this process
+        self.homes: dict[int, Card] = {}  # by the id of a tensor's storage
         self.announced = False
 
     def card(self, device: Any = None) -> Card:
@@ -39,27 +41,53 @@ class _Devices:
     def is_cuda(self, value: object) -> bool:
         return isinstance(value, str | self.torch.device) and str(value).partition(":")[0] == "cuda"
 
-    def count(self, card: Card, size: int) -> None:
-        """PyTorch keeps what it has once taken from a card, so the card shows the peak."""
-        self.bytes[card] += size
-        if (mib := CONTEXT_MIB + self.bytes[card] // 2**20) > self.peak[card]:
-            self.peak[card] = mib
-            card.hold(mib)
+    def reserve(self, card: Card, size: int) -> None:
+        """Shows this many bytes on the card, if it has room for them."""
+        mib = CONTEXT_MIB + -(-size // 2**20)
+        if mib == self.held[card]:
+            return
+        if mib - self.held[card] > card.memory - card.used:
+            raise self.torch.cuda.OutOfMemoryError(f"CUDA out of memory: the simulated {card.name} is full.")
+        self.held[card] = mib
+        card.hold(mib)
+
+    def release(self, storage: int, size: int) -> None:
+        self.bytes[self.homes.pop(storage)] -= size
+
+    def storage(self, value: Any) -> Any:
+        plain = type(value) in (self.torch.Tensor, self.torch.nn.Parameter) and value.layout == self.torch.strided
+        return value.untyped_storage() if plain else None
+
+    def place(self, value: object, card: Card) -> None:
+        """Counts a tensor until its last view is gone. The card shows the peak, as PyTorch keeps what it took."""
+        storage = self.storage(value)
+        if storage is None or id(storage) in self.homes:
+            return
+        total = self.bytes[card] + storage.nbytes()
+        self.reserve(card, max(total, (self.held[card] - CONTEXT_MIB) << 20))
+        self.bytes[card], self.homes[id(storage)] = total, card
+        weakref.finalize(storage, self.release, id(storage), storage.nbytes())
+
+    def empty_cache(self) -> None:
+        for card in filter(self.held.get, self.cards):
+            self.reserve(card, self.bytes[card])
 
     def call(self, function: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         tensor = self.torch.Tensor
         if function is tensor.cuda:
-            function, args, options = tensor.to, (args[0], "cuda"), {}
+            device = args[1] if args[1:] else options.get("device")
+            function, args, options = tensor.to, (args[0], f"cuda:{self.cards.index(self.card(device))}"), {}
         moves = function in (tensor.to, self.torch._C._nn._parse_to)
         device = next(filter(self.is_cuda, [options.get("device"), *(args if moves else ())]), None)
-        if device is None:
-            return function(*args, **options)
-        card = self.card(device)
-        args = tuple("cpu" if moves and self.is_cuda(arg) else arg for arg in args)
-        result = function(*args, **(options | {"device": "cpu"} if "device" in options else options))
-        if isinstance(result, tensor):
-            self.count(card, result.nbytes)
-            weakref.finalize(result, self.count, card, -result.nbytes)
+        if device is None:  # a result lies where its operands do
+            card = next(filter(None, (self.homes.get(id(self.storage(arg))) for arg in args)), None)
+        else:
+            card = self.card(device)
+            args = tuple("cpu" if moves and self.is_cuda(arg) else arg for arg in args)
+            options = options | {"device": "cpu"} if "device" in options else options
+        result = function(*args, **options)
+        if card:
+            self.place(result, card)
         return result
 
     def properties(self, device: Any = None) -> SimpleNamespace:
@@ -82,6 +110,8 @@ def _simulate(torch: Any) -> None:
         current_device=lambda: 0,
         synchronize=lambda device=None: None,
         is_current_stream_capturing=lambda: False,
+        empty_cache=devices.empty_cache,
+        memory_allocated=lambda device=None: devices.bytes[devices.card(device)],
         get_device_properties=devices.properties,
         get_device_name=lambda device=None: devices.card(device).name,
         get_device_capability=lambda device=None: tuple(map(int, devices.card(device).capability.split("."))),
