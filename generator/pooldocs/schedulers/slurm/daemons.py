@@ -47,6 +47,7 @@ def rehearsal_files(pool: Pool, machines: Sequence[Machine], machine: Machine, b
     controller = next(other for other in machines if other.manager)
     files = {
         "cgroup.conf": ["CgroupPlugin=disabled"],
+        "task_prolog.sh": (REHEARSAL / "task_prolog.sh").read_text().splitlines(),
         "gres.conf": ["AutoDetect=off", *(_cards(machine.worker) if machine.worker else ())],
     }
     if not bare:

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+import pytest
+
+from pooldocs.inventory import parse_inventory
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """Five unlike nodes in three partitions."""
+    return parse_inventory(Path(__file__).with_name("cluster.yml").read_text()).pools[0]
