@@ -7,7 +7,7 @@ import yaml
 from pooldocs.findings import BadInput
 from pooldocs.inventory import load_inventory
 from pooldocs.sync import Draft, draft
-from support import LAB
+from support import LAB, SiteFolder
 
 CAPTURED = Path(__file__).with_name("captured")
 LONG = (CAPTURED / "condor-25.14-status-idle.long").read_text()
@@ -126,6 +126,15 @@ def test_a_first_write(site, start):
     assert not start or "hosts:  # none yet\n" in site.read("inventory.yml")
 
 
+def test_a_new_labs_site_is_filled_in_and_checks_clean(site):
+    assert site.pooldocs("init", "new").exit_code == 0
+    new = SiteFolder(site.folder / "new")
+    comments = [line for line in new.read("inventory.yml").splitlines() if line.lstrip().startswith("#")]
+    assert len(write(new, LONG).gpus) == 3
+    assert [line for line in new.read("inventory.yml").splitlines() if line in comments] == comments
+    assert new.pooldocs("check").exit_code == 0
+
+
 def test_a_file_saved_on_windows_under_the_other_name_stays_so(site):
     (site.folder / "inventory.yml").unlink()
     saved = "\ufeff" + TRUE.replace("      cpu-c: {cpus: 8, memory: 32 GiB}\n", "").replace("\n", "\r\n")
@@ -162,10 +171,16 @@ def test_a_card_that_moved_takes_its_exclusion_along(site):
     assert [(card.host, card.exclude) for card in pool.cards if card.uuid == RTX] == [("gpu-b", "noisy")]
 
 
-def test_namesakes_in_two_domains_and_repeated_uuids(site):
-    pool = write(site.write({"inventory.yml": TRUE}), LONG + LONG.replace("pool.test", "annex.test"))
-    assert len(pool.hosts) == 6
-    assert [(card.name, card.uuid) for card in pool.hosts["gpu-b.annex.test"].cards] == [("NVIDIA TITAN RTX", None)]
+def test_namesakes_in_two_domains_are_told_apart_by_their_cards(site):
+    annex = LONG.replace("pool.test", "annex.test").replace("-8bbb-", "-9999-")
+    pool = write(site.write({"inventory.yml": TRUE}), LONG + annex)
+    uuids = [pool.hosts[name].cards[0].uuid for name in ("GPU-B", "gpu-b.annex.test")]
+    assert (len(pool.hosts), uuids) == (6, [RTX, RTX.replace("-8bbb-", "-9999-")])
+
+
+def test_a_uuid_that_two_hosts_report_is_written_once(site):
+    pool = write(site.write({"inventory.yml": TRUE}), LONG + LONG.replace("gpu-b", "clone"))
+    assert [pool.hosts[name].cards[0].uuid for name in ("GPU-B", "clone")] == [RTX, None]
 
 
 def test_what_a_source_cannot_know_stays(site):

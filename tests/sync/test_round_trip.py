@@ -91,7 +91,7 @@ def test_htcondor_idle_busy_and_changed(stage):
         assert cards(idle) == cards(HTCONDOR)
 
         # Ten of the eleven shares, which leaves one host partly and two wholly taken.
-        job = "executable=/bin/sleep\narguments=600\ntransfer_executable=false\nrequest_gpus=1\nrequest_memory=64\nqueue 10"
+        job = "executable=/bin/sleep\narguments=600\nrequest_gpus=1\nrequest_memory=64\nqueue 10"
         pool.call(f"echo {shlex.quote(job)} | condor_submit")
         wait_until(lambda: pool.call("condor_status -af SlotType").count("Dynamic") == 10, 120)
         assert sync(pool, "", "--write")[2] == idle

@@ -106,10 +106,12 @@ def test_the_collector_is_asked_for_named_attributes_only():
         CSV.replace(", ", ";"),
         "Cards of gpu-a\n\n" + CSV.replace("name, uuid", "Name, UUID") + ",,,\n",
         CSV + CSV.partition("\n")[2],
+        CSV.replace("memory.total [MiB], driver_version", "Memory Total (MiB), Driver Version"),
+        CSV + "WARNING: infoROM is corrupted at gpu 0000:02:00.0\n",
         "$ nvidia-smi --query-gpu=name,uuid,memory.total,driver_version --format=csv,noheader\n"
         + CSV.partition("\n")[2],
     ],
-    ids=["order and no units", "semicolons", "title", "loop", "no header"],
+    ids=["order and no units", "semicolons", "title", "loop", "words", "warning", "no header"],
 )
 def test_forms_of_csv(text):
     (host,) = hosts(text)
@@ -137,6 +139,12 @@ def test_a_pasted_prompt_changes_nothing(name, prompt):
 )
 def test_gres(gres, labels):
     assert [card.gres for card in hosts(NODES.replace("gpu:k80:2", gres))[-1].cards] == labels
+
+
+@pytest.mark.parametrize("name", GOOD)
+def test_colours_and_no_break_spaces_change_nothing(name):
+    copied = "".join(f"\x1b[32m{line}\x1b[0m\n" for line in GOOD[name].replace(" ", "\xa0").splitlines())
+    assert hosts(copied) == hosts(GOOD[name])
 
 
 def test_both_forms_of_scontrol_agree_whatever_a_comment_says():
@@ -187,6 +195,7 @@ BOMB = '<!DOCTYPE a [<!ENTITY a "aa">' + "".join(
         (CSV.partition("\n")[0] + "\n", "truncated", "no card"),
         (CSV[:-5], "truncated", "inside a value"),
         (CSV.replace("24220 MiB", "lots"), "bad-output", "'lots'"),
+        (NODES + "NodeNa", "truncated", "inside a name"),
         (CSV + CSV, "bad-output", "second output"),
         (LIST + LIST, "bad-output", "several outputs"),
         (LONG.replace('Machine = "cpu-c', 'Machine = "$(x) c'), "bad-output", "host's name"),

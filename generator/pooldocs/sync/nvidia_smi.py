@@ -25,8 +25,9 @@ T = TypeVar("T")
 Row = dict[str, str]
 """One card, by the names of `--query-gpu`."""
 
-_ALIASES = {"gpu_name": "name", "gpu_uuid": "uuid", "gpu_bus_id": "pci.bus_id", "kmd_version": "driver_version"}
 _COLUMNS = {"name", "uuid", "driver_version", "memory.total", "compute_cap"}
+_SPELLINGS = {re.sub("[._]", "", name): name for name in (*_COLUMNS, "pci.bus_id", "mig.mode.current")}
+_SPELLINGS |= {"gpuname": "name", "gpuuuid": "uuid", "gpubusid": "pci.bus_id"}
 _ABSENT = re.compile(r"(\[.*\]|n/a|not supported|.*deprecated.*|)", re.IGNORECASE)
 _LISTED = re.compile(r"GPU +\d+: +(.+) \(UUID: (\S+)\)", re.IGNORECASE)
 _INSTANCE = re.compile(r"MIG +(\S+) +Device +\d+: \(UUID: (\S+)\)", re.IGNORECASE)
@@ -52,7 +53,8 @@ def _host(rows: list[tuple[Row, int]], total: int | None, file: str) -> Observat
             uuid,
             split=None if mode is None else mode.strip().lower() == "enabled",
         )
-        if driver := _cell(row, "driver_version", values.driver, file, line):
+        driver = _cell(row, "driver_version", values.driver, file, line)
+        if driver := driver or optional(values.driver, row.get("kmd_version")):  # newer drivers have both
             drivers.setdefault(driver, line)
     if len(drivers) > 1:
         message = f"One host has one driver, and this has {' and '.join(list(drivers)[:2])}."
@@ -69,8 +71,9 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _column(cell: str) -> str:
-    name = re.sub(r" *\[\w*\]$", "", cell.lower()[:200])
-    return _ALIASES.get(name, name)
+    """In a spreadsheet, `memory.total [MiB]` may have become `Memory Total (MiB)`."""
+    name = re.sub(r"[\[(]?mib[\])]?$", "", cell.lower()[:200])
+    return _SPELLINGS.get(re.sub(r"[\W_]", "", name), name)
 
 
 def _header(lines: list[str]) -> tuple[int, str] | None:
@@ -90,7 +93,7 @@ def _rows(lines: list[str], first: int, columns: list[str], separator: str, file
     last = max((number for number, line in enumerate(lines, 1) if line.strip()), default=0)
     for number, line in enumerate(lines[first:], first + 1):
         cells = _cells(line, separator)
-        if not any(cells) or line.startswith("#"):
+        if not any(cells) or line.startswith(("#", "WARNING:")):
             continue
         if [_column(cell) for cell in cells[: len(columns)]] == columns:
             raise BadInput(

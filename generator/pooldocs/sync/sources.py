@@ -19,6 +19,7 @@ MAX_HOST_OUTPUT = 4 * MIB  # of nvidia-smi
 READERS: dict[str, HostReader] = {"slurm": slurm_hosts, "htcondor": htcondor_hosts}
 
 _EDGE = 20_000  # characters at either end in which prompts and error messages are looked for
+_COLOUR = re.compile(r"\x1b\[[\d;?]*+[A-Za-z]")
 _PROMPT = re.compile(
     r"^[ \t]*+(?:```\w*|(?:\([\w.-]++\) )?(?:\[[^\]\n=]{1,200}\]|PS [^>\n]{1,200}"
     r"|[\w.@:~/\\-]{0,200}+(?: [\w.~/-]++)? ?)"
@@ -28,7 +29,8 @@ _PROMPT = re.compile(
 _FAILURE = re.compile(
     r"^[ \t]*+(?:error\b(?! *=)|failed to |unable to |no devices were found|nvidia-smi has failed|field \".*not a valid"
     r"|condor_gpu_discovery_error|slurm_load_\w+|s\w+: (?:error|fatal)|ssh: |permission denied|no nodes in the system"
-    r"|node \S+ not found|cedar:|secman:|[^=\n]{0,200}(?:command not found|: not found|no such file or directory)).*",
+    r"|node \S+ not found|cedar:|secman:"
+    r"|[^=\"<\n]{0,200}(?:command not found|: not found|no such file or directory)).*",
     re.MULTILINE | re.IGNORECASE,
 )
 _NEAR_MISSES = (
@@ -109,7 +111,7 @@ def _within_limits(observation: Observation) -> Observation:
 
 def read_output(text: str, file: str) -> Observation:
     """Raises BadInput, with the cause and what to run instead."""
-    text, command = _without_prompts(text)
+    text, command = _without_prompts(_COLOUR.sub("", text).replace("\N{NO-BREAK SPACE}", " "))
     if not text or text.isspace():
         raise BadInput(error("no-hosts", file, 1, "This is empty: it holds no output.", _ACCEPTED))
     _refuse_failure(text, file)

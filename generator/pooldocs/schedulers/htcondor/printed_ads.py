@@ -112,7 +112,7 @@ def slots_from_json(text: str, start: int, file: str) -> list[tuple[Ad, int]]:
         while text.startswith("{", at := between.match(text, at).end()):  # type: ignore[union-attr]
             line, counted = line + text.count("\n", counted, at), at
             ad, at = decoder.raw_decode(text, at)
-            wanted.update((name, bool(_WANTED_NAME.fullmatch(name))) for name in ad.keys() - wanted.keys())
+            wanted.update((name, bool(_WANTED_NAME.fullmatch(name))) for name in ad if name not in wanted)
             ads.append(({name.lower(): _literal(value) for name, value in ad.items() if wanted[name]}, line))
     except (ValueError, RecursionError) as problem:
         line = getattr(problem, "lineno", line)

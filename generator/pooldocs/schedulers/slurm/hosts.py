@@ -51,6 +51,8 @@ def read(text: str, file: str) -> Observation | None:
     starts = [found.start() for found in _NODE.finditer(text)]
     if not starts:
         return None
+    if (tail := text[-20:].rpartition("\n")[2]) and "NodeName".startswith(tail):
+        raise truncated(file, text.count("\n") + 1, "it ends inside a name", _COMMAND)
     hosts, line, late = {}, text.count("\n", 0, starts[0]) + 1, set[str]()
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         node = text[start:end]
