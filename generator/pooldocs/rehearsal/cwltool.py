@@ -15,7 +15,7 @@ from pooldocs.rehearsal.provision import Provision
 from pooldocs.rehearsal.stage import KIT
 
 _LIMIT = 900
-_COMPANIONS = ["setuptools<81"]  # older releases import pkg_resources, which 81 removes
+_COMPANIONS = ["setuptools<80"]  # older releases import pkg_resources, which later ones warn of and then remove
 
 
 def _install(requirements: list[str], folder: Path) -> None:
