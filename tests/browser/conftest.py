@@ -89,7 +89,7 @@ def visit(browser, served):
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.on("request", lambda sent: sent.url.startswith((base, "data:", "blob:")) or problems.append(sent.url))
         context.on("weberror", lambda web: "assets/pooldocs" in (web.error.stack or "") and problems.append(web.error))
-        if not search:  # each page would index the whole site
+        if not search:  # each page would index the whole site; and all else must work without it
             context.route("**/search_index.json", lambda route: route.abort())
         context.add_init_script(script or ";")
         page = context.new_page()

@@ -18,9 +18,9 @@ def tabs(page, name):
     return page.locator(".tabbed-labels > label:visible", has_text=name)
 
 
-@pytest.mark.parametrize("site", ["example", "default theme"])
-def test_one_click_changes_every_block_and_every_later_page(visit, site):
-    page = visit("gpu-job/", site)
+@pytest.mark.parametrize(("site", "search"), [("example", True), ("example", False), ("default theme", False)])
+def test_one_click_changes_every_block_and_every_later_page(visit, site, search):
+    page = visit("gpu-job/", site, search=search)
     assert page.evaluate(SHOWN) == ["NVIDIA GeForce GTX 1080"]
     tab = tabs(page, RTX).last
     tab.scroll_into_view_if_needed()

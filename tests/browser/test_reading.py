@@ -44,9 +44,8 @@ def test_copy_takes_the_command_or_file_and_never_output(visit, site, script):
 
 def test_a_block_says_where_and_for_whom_and_shows_the_end_of_a_long_line(visit):
     page = visit("gpu-job/", width=390)
-    page.get_by_text("For the administrator: how").click()
-    expect(page.locator("details .pd-caption:visible")).to_contain_text("Administrator Run on worker gpu-a")
-    code = page.locator("details .pd-run:visible code")
+    expect(page.locator(".pd-caption:has(.pd-admin):visible")).to_contain_text("Administrator Run on worker gpu-a")
+    code = page.locator(".pd-caption:has(.pd-admin) + .pd-run:visible code")
     expect(code).to_contain_text("/whl/cu126")
     assert code.evaluate("(code) => code.scrollWidth <= code.clientWidth")
 

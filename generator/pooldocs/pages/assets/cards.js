@@ -26,7 +26,7 @@
     show(choices);
     // Blocks further up have changed their height, and the reader should not lose their place.
     scrollBy({ top: control.getBoundingClientRect().top - before, behavior: "instant" });
-    // Material names the clicked tab in the address, where it would undo a later choice.
+    // A link to a tab would undo this choice on the next reload.
     if (location.hash.startsWith("#__tabbed_")) history.replaceState(history.state, "", location.pathname + location.search);
     try {
       localStorage.setItem(KEY, JSON.stringify(choices));
@@ -38,11 +38,19 @@
   function addTabs(line) {
     const tabs = line.nextElementSibling;
     const inputs = all(":scope > input", tabs);
-    const names = all(":scope > .tabbed-labels > label", tabs).map((label) => label.textContent.trim());
+    const labels = all(":scope > .tabbed-labels > label", tabs);
+    const names = labels.map((label) => label.textContent.trim());
     const menu = Object.assign(document.createElement("select"), { className: "pd-field", ariaLabel: "Your card" });
     menu.append(...names.map((name) => new Option(name, name)));
     menu.addEventListener("change", () => choose(menu.value, line));
     inputs.forEach((input, index) => input.addEventListener("change", () => choose(names[index], tabs)));
+    // Material turns each label into a link, which does nothing if its search failed to load, as it does from disk.
+    const follow = (name) => (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+      choose(name, tabs);
+    };
+    labels.forEach((label, index) => label.addEventListener("click", follow(names[index]), { capture: true }));
     line.append(menu);
     line.classList.add("pd-menu");
     line.classList.toggle("pd-many", names.length > MOST_TABS);
