@@ -84,7 +84,7 @@ def test_a_useless_memory_leaves_the_first_card(visit, script):
 
 @pytest.mark.parametrize("site", ["thirty", "default theme"])
 def test_an_authors_own_tabs_work_and_are_no_cards(visit, site):
-    page = visit("own/", site)
+    page = visit("own/", site, search=True)
     tabs(page, "macOS").click()
     expect(page.locator(".tabbed-block:visible")).to_have_text("brew")
     assert page.evaluate('localStorage.getItem("pooldocs.cards")') is None

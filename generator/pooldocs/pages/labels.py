@@ -45,7 +45,7 @@ def explanation(state: Standing) -> str:
 
 def status_table(pages: Sequence[Page], records: Records, here: str) -> str:
     """Tutorials against models, for each pool. Pages that do not depend on the card get a table of their own."""
-    walked = [page for page in pages if any(walk.runnable for walk in page.walks)]
+    walked = sorted((page for page in pages if any(walk.runnable for walk in page.walks)), key=lambda page: page.title)
 
     def link(page: Page) -> str:
         return f"[{page.title}](<{posixpath.relpath(page.uri, posixpath.dirname(here) or '.')}>)"
