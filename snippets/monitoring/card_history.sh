@@ -1,7 +1,9 @@
 #!/bin/bash
-# card_history.sh JOB: the free memory on a job's card, from a minute before it started until a minute after it ended.
+# card_history.sh JOB: the free memory on a job's card while the job ran.
 set -euo pipefail
 job=${1:?Give the ID of a job, such as 12.0}
+
+# Ask HTCondor where and when: first the queue, then the history.
 facts=(AssignedGPUs 'RemoteHost ?: LastRemoteHost' JobCurrentStartDate
     'JobStatus == 2 ? time() : EnteredCurrentStatus')
 found=$(condor_q "$job" -limit 1 -af "${facts[@]}")
@@ -12,15 +14,22 @@ if [ "${cards:-undefined}" = undefined ]; then
     exit 1
 fi
 
-now=$(date +%s)
-step=$(((end - start) / 1000 * 10 + 10)) # longer steps for longer jobs: about 100 rows at most
+# A minute more on each side, in about a hundred rows at most.
+step=$(((end - start) / 1000 * 10 + 10))
+latest=$(($(date +%s) + step - 1))
+from=$((start - 60))
+to=$((end + 60 < latest ? end + 60 : latest))
+
+server=http://$(condor_config_val CONDOR_HOST):9090
 for card in $(tr , '\n' <<<"$cards" | sort -u); do
-    curl -fsS --max-time 60 "http://$(condor_config_val CONDOR_HOST):9090/api/v1/query_range" \
-        --data-urlencode "query=min_over_time(gpu_memory_free_bytes{machine='${slot##*@}', uuid=~'$card.*'}[${step}s])" \
-        -d start=$((start - 60)) -d end=$((end + 60 < now ? end + 60 : now + step - 1)) -d step="$step" |
+    free="gpu_memory_free_bytes{machine='${slot##*@}', uuid=~'$card.*'}"
+    curl -fsS --max-time 60 "$server/api/v1/query_range" \
+        --data-urlencode "query=min_over_time(${free}[${step}s]) / 2^20" \
+        -d start="$from" -d end="$to" -d step="$step" |
         jq -r --argjson start "$start" '
-            .data.result[0] // error("Prometheus has no samples of this card from that time.")
+            .data.result[0]
+            // error("Prometheus has no samples of this card from that time.")
             | "\(.metric.name) on \(.metric.machine): \(.metric.uuid)",
               "Seconds since the job started, Free memory (MiB)",
-              (.values[] | "\(.[0] - $start), \(.[1] | tonumber / 1048576)")'
+              (.values[] | "\(.[0] - $start), \(.[1])")'
 done

@@ -1,2 +1,2 @@
-sed 's/ > 0$/ >/' pool-rules.yml >bad-rules.yml
+sed 's/ > 0$/ >/' /etc/prometheus/pool-rules.yml >bad-rules.yml
 promtool check rules bad-rules.yml
