@@ -17,7 +17,6 @@ from pooldocs.inventory import Inventory, Pool, find_inventory, values
 from pooldocs.schedulers import SCHEDULERS
 from pooldocs.schedulers.observation import Observation
 from pooldocs.site import read_settings, render_pages
-from pooldocs.sync.yaml_text import Plain
 from pooldocs.wording import counted, listed, suggestion
 
 _MOST_LINES = 200
@@ -156,7 +155,7 @@ def command(
         raise BadInput(*(replace(finding, severity="error") for finding in comparison.unnamed))
     drift, edited = comparison.drift, draft
     if write:
-        edited = draft.edited([*comparison.edits, (("pools", pool.name, "updated"), Plain(date.today()))])
+        edited = sync.updated(draft, pool, observation, comparison, date.today())
     elif drift:
         edited = draft.edited(comparison.edits)
     changed = write and edited.save()

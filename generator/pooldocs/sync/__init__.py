@@ -1,6 +1,6 @@
 """What was observed, its differences from the inventory, and the edit that removes them."""
 
-from pooldocs.sync.comparing import compare
+from pooldocs.sync.comparing import compare, updated
 from pooldocs.sync.differences import Comparison, Difference
 from pooldocs.sync.draft import Draft
 from pooldocs.sync.effects import Effects
@@ -16,5 +16,6 @@ __all__ = [
     "read_file",
     "read_output",
     "read_stream",
+    "updated",
     "usual_scheduler",
 ]

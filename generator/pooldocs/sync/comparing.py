@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 
 from pooldocs import catalog
@@ -188,3 +189,13 @@ def compare(draft: Draft, pool: Pool, observation: Observation, remove_missing: 
         fix = f"Name another with --pool, or add one below `pools:`, with `scheduler: {observation.scheduler}`"
         raise BadInput(error("wrong-pool", pool.file, pool.lines[""], message, f"{fix} and `hosts: {{}}`."))
     return _Comparer(draft, pool, observation).compare(remove_missing)
+
+
+def updated(draft: Draft, pool: Pool, observation: Observation, comparison: Comparison, day: date) -> Draft:
+    """The inventory with every difference applied, so that a second run finds nothing to write."""
+    edited = draft.edited([*comparison.edits, (("pools", pool.name, "updated"), Plain(day))])
+    if comparison.differences and not all(card.uuid for card in pool.cards):
+        # An edit can give a card an entry of its own, which then has room for its UUID.
+        rest = compare(edited, edited.inventory.pools[pool.name], observation).edits
+        return edited.edited(rest) if rest else edited
+    return edited

@@ -72,8 +72,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _column(cell: str) -> str:
     """In a spreadsheet, `memory.total [MiB]` may have become `Memory Total (MiB)`."""
-    name = re.sub(r"[\[(]?mib[\])]?$", "", cell.lower()[:200])
-    return _SPELLINGS.get(re.sub(r"[\W_]", "", name), name)
+    return _SPELLINGS.get(re.sub(r"[\W_]", "", cell.lower()).removesuffix("mib"), cell.lower())
 
 
 def _header(lines: list[str]) -> tuple[int, str] | None:
