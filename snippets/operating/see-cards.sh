@@ -1,2 +1,2 @@
-until condor_status "$worker" -af DetectedGPUs 2>/dev/null | grep -q GPU-; do sleep 1; done
+until condor_status "$worker" -af DetectedGPUs 2>/dev/null | grep -qE 'GPU|MIG'; do sleep 1; done
 condor_status "$worker" -af:h State TotalGPUs DetectedGPUs
