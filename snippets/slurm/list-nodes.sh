@@ -1,1 +1,1 @@
-sinfo --format='%12P %28G %.5D  %N'
+sinfo --format='%#P %.5D  %G'

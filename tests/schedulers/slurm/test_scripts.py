@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from pooldocs.findings import errors
 from pooldocs.schedulers import slurm
 from pooldocs.schedulers.slurm.nodes import compress, expand
+from pooldocs.schedulers.slurm.options import MAX_FINDINGS
 from pooldocs.schedulers.slurm.scripts import MAX_LINE, MAX_REQUESTS
 from support import host, pool_of
 
@@ -90,6 +91,11 @@ def test_a_mistake_is_one_finding_at_its_line(cluster, text, line, verdict, word
     (finding,) = (finding for match in slurm.match(text, "job", cluster) for finding in match.findings)
     assert (finding.line, f"{finding.severity} {finding.code}") == (line, verdict)
     assert words in finding.explanation
+
+
+def test_reading_stops_after_many_mistakes(cluster):
+    (match,) = slurm.match("srun " + "--nonsense " * 10_000, "job", cluster)
+    assert (len(match.findings), match.hosts) == (MAX_FINDINGS + 1, [])
 
 
 def test_each_refused_card_has_its_reason(cluster):

@@ -12,6 +12,8 @@ from pooldocs.findings import Finding, error, warning
 from pooldocs.schedulers.slurm.shell import UNKNOWN, Word
 from pooldocs.wording import listed
 
+MAX_FINDINGS = 20  # in one request
+
 _ALIASES = {"tasks-per-node": "ntasks-per-node"}
 
 
@@ -62,6 +64,9 @@ class Submission:
             word = rest.popleft()
             if word.text == "--":
                 break
+            if len(self.findings) >= MAX_FINDINGS:
+                self.refuse(word.line, f"After {MAX_FINDINGS} findings, the rest of this request is not read.")
+                return []
             (self._long if word.text.startswith("--") else self._letters)(word, rest)
         return list(rest)
 
