@@ -1,1 +1,1 @@
-sinfo --format='%#P %.5D  %G'
+sinfo --format='%24P %.5D  %G'
