@@ -17,7 +17,8 @@ SECOND_PAGE = "---\nper_model: true\n---\n# Second\n\nThis page is about the {{ 
 
 
 def _example(site):
-    site.with_series(EXAMPLE, records=True)
+    tight = '# Tight\n\n`+require_gpus=(Capability>=7.5&&DeviceName=="x")`\n'
+    site.with_series(EXAMPLE, records=True).write({"docs/tight.md": tight})
 
 
 def _part_two(site, inventory, config=None):

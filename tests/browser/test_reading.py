@@ -70,6 +70,8 @@ def test_search_finds_a_name_inside_an_expression(visit, query):
     page = visit("", search=True)
     page.get_by_role("textbox", name="Search").press_sequentially(query)
     expect(page.locator('.md-search-result__link[href*="gpu-job/"][href$="#the-submit-file"]')).to_be_attached()
+    page.locator(".md-search__scrollwrap").evaluate("(list) => list.scrollTo(0, list.scrollHeight)")  # it fills lazily
+    expect(page.locator('.md-search-result__link[href*="tight/"]').first).to_be_attached()
 
 
 @pytest.mark.parametrize(
