@@ -18,7 +18,7 @@ extra_css: [assets/site.css]
 plugins:
   - search:
       # Split at punctuation too, so that a name is found inside an expression.
-      separator: '(?:&(?:amp|lt|gt|quot|#\w+);|[\s\-,:;!?=()\[\]{}"''`/<>&|$])+|\.(?!\d)'
+      separator: '(?:&(?:amp|lt|gt|quot|#\w+);|[\s\-+,:;!?=()\[\]{}"''`/<>&|$])+|\.(?!\d)'
   - pooldocs
 markdown_extensions:
   - pooldocs.guard # stops a builder that ignores the plugin from publishing raw templates

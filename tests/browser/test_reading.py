@@ -9,6 +9,10 @@ from support import REPOSITORY
 
 PAGES = ["", *(f"{page.stem}/" for page in sorted((REPOSITORY / "docs").glob("*.md")) if page.stem != "index")]
 PLAIN_HTTP = 'window.board = navigator.clipboard; Object.defineProperty(navigator, "clipboard", {value: undefined})'
+FOUND = """(link) => {
+    document.querySelector(".md-search__scrollwrap").scrollBy(0, 1000); // the list fills as it is scrolled
+    return document.querySelector(link) !== null;
+}"""
 CONTRAST = """(element) => {
     const canvas = new OffscreenCanvas(1, 1).getContext("2d");
     const lightness = (colours) => {
@@ -69,9 +73,8 @@ def test_the_downloads_are_those_of_the_chosen_card(visit):
 def test_search_finds_a_name_inside_an_expression(visit, query):
     page = visit("", search=True)
     page.get_by_role("textbox", name="Search").press_sequentially(query)
-    expect(page.locator('.md-search-result__link[href*="gpu-job/"][href$="#the-submit-file"]')).to_be_attached()
-    page.locator(".md-search__scrollwrap").evaluate("(list) => list.scrollTo(0, list.scrollHeight)")  # it fills lazily
-    expect(page.locator('.md-search-result__link[href*="tight/"]').first).to_be_attached()
+    for link in ('[href*="gpu-job/"][href$="#the-submit-file"]', '[href*="tight/"]'):
+        page.wait_for_function(FOUND, arg=f".md-search-result__link{link}")
 
 
 @pytest.mark.parametrize(
