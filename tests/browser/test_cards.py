@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 RTX = "NVIDIA TITAN RTX"
 SHOWN = """() => [...new Set([...document.querySelectorAll(".pd-cards + .tabbed-set")].map((set) =>
     [...set.querySelector(".tabbed-content").children]
-        .flatMap((block, n) => getComputedStyle(block).display === "none" ? [] : set.querySelectorAll("label")[n].textContent)
+        .flatMap((block, n) => block.checkVisibility() ? set.querySelectorAll("label")[n].textContent : [])
         .join(" and ")))]"""
 
 

@@ -43,7 +43,7 @@ class Downloads:
         return self._add(walk, f"{hashlib.sha256(content).hexdigest()[:8]}/{name}", content)
 
     def archive(self, walk: Walk) -> str | None:
-        """Everything that the walk saves, in the folder that it enters. A file that is saved twice has its last content."""
+        """All that the walk saves, in the folder that it enters. A file saved twice has its last content."""
         saved = {step.snippet.name: step.snippet for step in walk.steps if isinstance(step, Save)}
         if not saved:
             return None
