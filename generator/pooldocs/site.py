@@ -11,6 +11,7 @@ from typing import Any
 from pooldocs import checks
 from pooldocs.files import read_text
 from pooldocs.findings import BadInput, Finding, errors, warning
+from pooldocs.garbage import uncollected
 from pooldocs.inventory import Inventory, parse_inventory, read_inventory
 from pooldocs.inventory.tree import parse_tree
 from pooldocs.pages import Page, Publication, Renderer, Walk, publish, standing
@@ -101,6 +102,7 @@ def render_pages(folder: Path, settings: Settings, inventory: Inventory) -> tupl
     return renderer, renderer.pages()
 
 
+@uncollected()
 def open_site(folder: Path, settings: Settings | None = None) -> Site:
     """Raises BadInput only if the inventory cannot be read. Everything else is in the site's findings."""
     settings = settings or read_settings(folder)

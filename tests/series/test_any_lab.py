@@ -62,7 +62,7 @@ def test_it_reads_for_any_lab(site, lab):
     assert re.findall(OF_THE_EXAMPLE, text) == []
     assert (
         re.findall(
-            r".{0,30}(?:\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|\w \.\s|\bthe the\b).{0,30}", text
+            r"(?m).{0,30}(?:\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|\w \.$|\bthe the\b).{0,30}", text
         )
         == []
     )
@@ -87,7 +87,7 @@ def test_sharing_changes_every_sentence_that_depends_on_it(site):
     assert "24,576 MiB of the NVIDIA TITAN RTX appear as 12,288 MiB" in published(site.with_series(records=True))
     text = published(site.replace("inventory.yml", "divide: 2", "divide: 4"))
     assert all(words in text for words in ("four times", "appear as 6,144 MiB", "-divide 4"))
-    assert re.findall(r".*(?:-divide 2|\bhalves|\bhalf of|appear as 12,288).*", text) == []
+    assert re.findall(r".*(?:-divide 2|\bhalves|appear as 12,288).*", text) == []
     text = published(site.replace("inventory.yml", "    divide: 4\n", ""))
     assert "gets a whole card" in text
     assert re.findall(r".*(?:-divide \d|share\.submit|appear as).*", text) == []

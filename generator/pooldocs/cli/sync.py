@@ -1,9 +1,6 @@
 """`pooldocs sync`"""
 
-import gc
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -13,6 +10,7 @@ import click
 from pooldocs import checks, sync
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.findings import BadInput, errors
+from pooldocs.garbage import uncollected
 from pooldocs.inventory import Inventory, Pool, find_inventory, values
 from pooldocs.schedulers import SCHEDULERS
 from pooldocs.schedulers.observation import Observation
@@ -84,16 +82,6 @@ def _report_rest(comparison: sync.Comparison, before: Pool, after: Pool, written
             _echo_some([str(finding) for finding in new])
 
 
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """A large pool is millions of objects without a cycle, and looking for one takes as long as the work."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 @click.command("sync")
 @click.argument("file", required=False)
 @pool_option
@@ -115,7 +103,7 @@ def _without_collector() -> Iterator[None]:
     show_default=True,
     help="How long the live pool may take to answer.",
 )
-@_without_collector()
+@uncollected()
 def command(
     file: str | None,
     pool_name: str | None,

@@ -1,6 +1,5 @@
 """From the text of an inventory to its model."""
 
-import gc
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from pooldocs import catalog
 from pooldocs.files import MIB, read_text
 from pooldocs.findings import BadInput, error
+from pooldocs.garbage import uncollected
 from pooldocs.inventory import schema
 from pooldocs.inventory.model import Environment, Gpu, Host, Inventory, Named, Pool, Sharing
 from pooldocs.inventory.tree import Mapping, line_of, parse_tree
@@ -39,19 +39,14 @@ def load_inventory(folder: Path) -> Inventory:
     return parse_inventory(*read_inventory(folder))
 
 
+@uncollected()
 def parse_inventory(text: str, file: str = "inventory.yml") -> Inventory:
     """Raises BadInput with every error in the text."""
-    collecting = gc.isenabled()
-    gc.disable()  # nothing here makes cycles, and collecting doubles the time for 10,000 hosts
-    try:
-        tree, findings = parse_tree(text, file)
-        _refuse_newer_format(tree, file)
-        entry = validated(schema.InventoryEntry, Mapping() if tree is None else tree, file, findings)
-        pools = (_PoolReader(tree, file, name).pool(pool) for name, pool in entry.pools.items())
-        return Inventory(file, entry.example, Named(pools))
-    finally:
-        if collecting:
-            gc.enable()
+    tree, findings = parse_tree(text, file)
+    _refuse_newer_format(tree, file)
+    entry = validated(schema.InventoryEntry, Mapping() if tree is None else tree, file, findings)
+    pools = (_PoolReader(tree, file, name).pool(pool) for name, pool in entry.pools.items())
+    return Inventory(file, entry.example, Named(pools))
 
 
 def _refuse_newer_format(tree: object, file: str) -> None:

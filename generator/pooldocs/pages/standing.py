@@ -53,10 +53,13 @@ def _host_digest(host: Host) -> str:
 
 
 def mentions(pool: Pool, output: str) -> dict[str, str]:
-    """The hosts and models that an output names. When one changes, the walk still holds but this output does not."""
+    """The hosts, models and cards that an output names. When one changes, the walk holds but this output does not."""
     hosts = filter(None, map(pool.find_host, sorted(set(re.findall(r"\w[\w.-]*\w|\w", output)))))
     names = sorted({kind.gpu.name for kind in pool.kinds if kind.gpu.name.removeprefix("NVIDIA ") in output})
-    return {f"host {host.name}": _host_digest(host) for host in hosts} | {f"model {name}": "" for name in names}
+    prefixes = set(re.findall(r"(?:GPU|MIG)-[0-9a-f]{8}", output))
+    uuids = sorted(card.uuid for card in pool.cards if card.uuid and card.uuid[:12] in prefixes) if prefixes else []
+    things = [*(f"model {name}" for name in names), *(f"card {uuid}" for uuid in uuids)]
+    return {f"host {host.name}": _host_digest(host) for host in hosts} | dict.fromkeys(things, "")
 
 
 @dataclass(frozen=True)
