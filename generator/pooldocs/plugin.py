@@ -3,13 +3,12 @@
 import html
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
@@ -18,6 +17,9 @@ from pooldocs.findings import BadInput
 from pooldocs.pages import Publication, styling
 from pooldocs.pages.links import prune_nav
 from pooldocs.site import Settings, open_site
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
 
 log = get_plugin_logger("pooldocs")
 _NOTHING = Publication({}, {}, frozenset(), 0)
@@ -78,7 +80,7 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
             return f"# Mend this to see the site\n\n<pre class='pd-findings'>{html.escape(str(self.failure))}</pre>\n"
         return self.publication.markdown.get(page.file.src_uri, markdown)
 
-    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> LiveReloadServer:
+    def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Any) -> "LiveReloadServer":
         folder = _folder(config)
         (folder / "snippets").mkdir(exist_ok=True)  # only what exists can be watched
         (folder / "records").mkdir(exist_ok=True)

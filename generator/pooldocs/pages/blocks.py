@@ -50,7 +50,7 @@ def instruction(step: Save | Run, walk: Walk, downloads: Downloads) -> str:
     if isinstance(step, Run) and step.untested:
         parts.append(f"<small>Not tested: {_cell(step.untested)}.</small>")
     elif walk.live and step.skipped_live:
-        parts.append("<small>Runs on the real pool skip this step.</small>")
+        parts.append("<small>Our automatic runs on the real pool skip this step.</small>")
     kind = ".pd-save" if isinstance(step, Save) else ".pd-run"
     return (
         f"{' '.join(parts)}\n{{: .pd-caption }}\n\n{fenced(snippet.text, _LEXERS.get(snippet.language, 'text'), kind)}"
