@@ -169,4 +169,9 @@ def calling_line() -> int:
     frame: FrameType | None = sys._getframe()
     while frame and "__jinja_template__" not in frame.f_globals:
         frame = frame.f_back
-    return int(frame.f_globals["__jinja_template__"].get_corresponding_lineno(frame.f_lineno)) if frame else 1
+    return _template_line(frame.f_globals["__jinja_template__"], frame.f_lineno) if frame else 1
+
+
+@lru_cache(maxsize=65536)  # Jinja parses its whole table of lines for each question
+def _template_line(template: jinja2.Template, python_line: int) -> int:
+    return template.get_corresponding_lineno(python_line)
