@@ -79,6 +79,11 @@ def test_other_braces_in_a_template_blame_the_snippet(site, code):
     assert (finding.file, finding.line, "{% raw %}" in finding.fix) == ("snippets/a.j2", 2, True)
 
 
+def test_a_tag_takes_its_line_only_when_it_stands_alone(site):
+    source = "a {% raw %}{{.Id}}{% endraw %}\n  {% if true %}\n  {% if true %}b{% endif %}\n{% endif %}\n{%- if true %}\nc{% endif %}\n"
+    assert snippet_text(site, "a.txt.j2", source) == "a {{.Id}}\n  b\n\nc\n"
+
+
 def test_a_space_in_the_interpreters_path(site):
     site.replace("inventory.yml", "/shared/envs", "/my envs")
     assert snippet_text(site, "a.sh.j2", "exec {{ env.python }} x\n") == "exec '/my envs/pytorch/bin/python' x\n"

@@ -17,7 +17,7 @@ _MODEL = re.compile(
 )
 _VERSION = re.compile(r"(?i)\b(?:py)?torch[ =`*v-]{1,4}([12]\.\d{1,2}(?:\.\d{1,2})?)\b|\b([12]\.\d{1,2}\.\d)(?=\+cu)")
 _VARIANT = re.compile(r"\bcu\d{3}\b")
-_HINT = re.compile(r"[A-Za-z] ?\d|TITAN|[Tt]itan|[Tt]orch[ =`*v-]|\+cu")
+_DIGIT = re.compile(r"\d")
 _FENCE = re.compile(r"^[ \t>]*(`{3,}|~{3,})[ {.]*(\w*)[^`\n]*\n(?s:.*?)^[ \t>]*\1[ \t]*$", re.MULTILINE)
 _ALLOW = "If it is deliberate, put `pooldocs: allow {}` in a comment on this line or the one above."
 
@@ -58,7 +58,7 @@ def check_prose(inventory: Inventory, pages: Sequence[Page], snippets: Mapping[s
     ours = [page for page in pages if not page.left_out and not page.exempt]
     for file, source in [*((page.path, page.source) for page in ours), *snippets.items()]:
         for number, line in enumerate(source.split("\n"), 1):
-            for code, message, fix in facts.stale(line) if _HINT.search(line) else ():
+            for code, message, fix in facts.stale(line) if _DIGIT.search(line) or "titan" in line.lower() else ():
                 findings.append(warning(code, file, number, message, f"{fix} {_ALLOW.format(code)}"))
     for page in ours:
         for block in _FENCE.finditer(page.source) if any(walk.steps for walk in page.walks) else ():

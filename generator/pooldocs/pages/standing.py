@@ -39,10 +39,11 @@ def _cards(walk: Walk, facts: Facts) -> list[Gpu]:
 def basis(walk: Walk, facts: Facts) -> dict[str, str]:
     """What a record of this walk depends on. Other hosts and the prose are not part of it."""
     cards = _cards(walk, facts)
+    replaced = bool(facts.uuid) and all(card.uuid not in (None, facts.uuid) for card in cards)
     return {
         "steps": _digest([runs for step in walk.steps if (runs := _what_runs(step))]),
         "pin": str(walk.env.build) if walk.env and (walk.uses_gpus or facts.torch) else "",
-        "card": "; ".join(sorted({f"{card.name}, {card.memory}, {card.uuid or 'no UUID'}" for card in cards})),
+        "card": "; ".join(sorted({f"{card.name}, {card.memory}" for card in cards})) + " (another)" * replaced,
         "driver": "; ".join(sorted({card.driver or "unknown" for card in cards})),
         "sharing": "; ".join(sorted({str(card.sharing) for card in cards})),
     }

@@ -27,6 +27,11 @@ MAX_RENDERED = 16 * MIB
 
 _NOT_A_COMMENT = re.compile(r"(?<=\$\{)(?=#)|(?<=\{)(?=#[\w-]+\})")  # `${#array[@]}` and a heading's `{#anchor}`
 _COMPILER = jinja2.__version__ + Path(__file__).read_text(encoding="utf-8")  # when it changes, all is compiled again
+_TAGS_ALONE = re.compile(
+    r"(?P<raw>\{%-? *raw *-?%\}.*?\{%-? *endraw *-?%\})"
+    r"|^[ \t]*(?P<tags>(?:\{([%#])(?!-| *raw\b)(?:(?!\3\}).)*+(?<!-)\3\})+)[ \t]*\n",
+    re.MULTILINE | re.DOTALL,
+)
 _PARTING = "\x01"
 _LITERAL = "If the braces are meant literally, put them between {% raw %} and {% endraw %}."
 
@@ -85,8 +90,6 @@ _JINJA = jinja2.Environment(
     finalize=_finalize,
     autoescape=True,
     optimized=False,
-    trim_blocks=True,
-    lstrip_blocks=True,
     keep_trailing_newline=True,
     extensions=["jinja2.ext.loopcontrols"],
 )
@@ -102,6 +105,13 @@ def is_template(source: str) -> bool:
     return "{{" in source or "{%" in source or "{#" in source
 
 
+def _without_line(found: re.Match[str]) -> str:
+    """Tags that stand alone take their line with them. Jinja's `trim_blocks` would also join two lines of text.
+
+    The newline goes into a comment, so that lines are still counted right."""
+    return found["raw"] or found["tags"] + "{#\n#}"
+
+
 def _compile(source: str, file: str) -> CodeType:
     tree = _JINJA.parse(source, file, file)
     if re.search(r"\{\{\s*\d", source):
@@ -115,7 +125,7 @@ def _compile(source: str, file: str) -> CodeType:
 @lru_cache(maxsize=8192)
 def _compiled(source: str, file: str, skipped_lines: int) -> jinja2.Template:
     """Compiling is most of our share of a build, so the code is kept between builds, as Python keeps its own."""
-    padded = "{#" + "\n" * skipped_lines + "#}" + _NOT_A_COMMENT.sub(_PARTING, source)
+    padded = "{#" + "\n" * skipped_lines + "#}" + _TAGS_ALONE.sub(_without_line, _NOT_A_COMMENT.sub(_PARTING, source))
     folder = cache_folder() / "templates"
     store, code = jinja2.FileSystemBytecodeCache(str(folder)), None
     with suppress(OSError, EOFError, pickle.UnpicklingError):
