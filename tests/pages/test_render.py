@@ -80,7 +80,8 @@ def test_other_braces_in_a_template_blame_the_snippet(site, code):
 
 
 def test_a_tag_takes_its_line_only_when_it_stands_alone(site):
-    source = "a {% raw %}{{.Id}}{% endraw %}\n  {% if true %}\n  {% if true %}b{% endif %}\n{% endif %}\n{%- if true %}\nc{% endif %}\n"
+    source = "a {% raw %}{{.Id}}{% endraw %}\n  {% if true %}\n  {% if true %}b{% endif %}\n"
+    source += "{% endif %}\n{%- if true %}\nc{% endif %}\n"
     assert snippet_text(site, "a.txt.j2", source) == "a {{.Id}}\n  b\n\nc\n"
 
 
