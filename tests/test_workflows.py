@@ -1,4 +1,4 @@
-"""The snippet workflow and the nightly job. Neither GitHub nor a systemd session is here, so they are not started."""
+"""The snippet workflow and the nightly job. Neither GitHub nor a running systemd is here, so they are not started."""
 
 import os
 import re

@@ -14,6 +14,7 @@ FORMAT = 1
 RecordKind = Literal["live", "rehearsal"]
 
 SIMULATION_NOTICE = "[simulated GPU: the arithmetic runs on the CPU]"
+STAND_IN_NOTICE = "[stand-in for "  # how a line begins that names a program which was not really run
 
 
 class _Part(BaseModel):

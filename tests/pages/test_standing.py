@@ -125,3 +125,8 @@ def test_recorded_output_stays_text(site):
     page = site.html()
     assert "<script>alert" not in page
     assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ pool.name }}" in page
+
+
+def test_a_label_names_what_only_stood_in(site):
+    record(site, "rehearsal", "[stand-in for the MATLAB Runtime: Octave]", "second")
+    assert "real HTCondor 25.14.1, simulated hardware, a stand-in for the MATLAB Runtime." in site.markdown()

@@ -20,7 +20,7 @@ from pooldocs.steps import Snippet
 
 Complaint = tuple[int, bool, str]  # line, whether it is an error, message
 
-# A snippet is one step of a session, so ShellCheck cannot follow its variables, its `cd` or what it sources.
+# A snippet is one step of many in a shell, so ShellCheck cannot follow its variables, its `cd` or what it sources.
 # A loop over the inventory may well run once.
 _NOT_FOR_A_STEP = "SC2034,SC2043,SC2154,SC2164,SC1090,SC1091"
 _shell_verdicts: dict[str, list[Complaint]] = {}

@@ -10,7 +10,7 @@ from pooldocs.pages.escaping import markdown_code, markdown_text
 from pooldocs.pages.model import Walk
 from pooldocs.pages.plots import plot_svg
 from pooldocs.pages.standing import Standing
-from pooldocs.records import SIMULATION_NOTICE, Record
+from pooldocs.records import SIMULATION_NOTICE, STAND_IN_NOTICE, Record
 from pooldocs.schedulers import scheduler_of
 from pooldocs.steps import Place, Run, Save, Trouble
 from pooldocs.wording import listed
@@ -73,7 +73,7 @@ def _on_real_hardware(line: str, record: Record, walk: Walk) -> str | None:
     build = walk.env.build if walk.env else None
     if line.strip() == SIMULATION_NOTICE:
         return "no notice of a simulation"
-    if line.startswith("[stand-in for "):
+    if line.startswith(STAND_IN_NOTICE):
         return "the real program's messages in place of the stand-in's notice"
     if build and record.facts.torch and record.facts.torch != str(build) and record.facts.torch in line:
         return markdown_code(line.replace(record.facts.torch, str(build)))
@@ -111,7 +111,8 @@ def outcome(index: int, state: Standing, downloads: Downloads) -> str:
         fenced("\n".join(lines), "text", ".pd-output .no-copy", list(instead)),
     ]
     if instead:
-        parts.append(f"The marked lines differ on real hardware. Expect {listed(instead.values())}.\n{{: .pd-note }}")
+        expected = listed(sorted(instead.values(), key=lambda text: not text.startswith("`")))
+        parts.append(f"The marked lines differ on real hardware. Expect {expected}.\n{{: .pd-note }}")
     if step.plot and (svg := plot_svg(text, step.plot)):
         parts.append(f"![{markdown_text(step.plot)}]({downloads.picture(state.walk, svg)}){{: .pd-plot }}")
     return "\n\n".join(parts)

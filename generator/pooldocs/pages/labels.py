@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pooldocs.pages.escaping import markdown_code, markdown_text
 from pooldocs.pages.model import Page
 from pooldocs.pages.standing import Records, Standing, standing
-from pooldocs.records import Record
+from pooldocs.records import STAND_IN_NOTICE, Record
 from pooldocs.schedulers import scheduler_of
 from pooldocs.wording import listed, slug
 
@@ -21,7 +21,9 @@ def _evidence(record: Record, scheduler: str) -> str:
     facts, real = record.facts, f"{scheduler} {markdown_text(record.scheduler_version)}"
     if record.kind == "rehearsal":
         simulated = ", simulated GPU, arithmetic on the CPU" if facts.torch else ", simulated hardware"
-        told = f"real {real}{simulated}"
+        lines = (line for step in record.steps for line in step.output if line.startswith(STAND_IN_NOTICE))
+        stand_ins = dict.fromkeys(markdown_text(line[1:].partition(":")[0]) for line in lines)
+        told = ", a ".join([f"real {real}{simulated}", *stand_ins])
     else:
         known = {"host": facts.host, "card": facts.model, "driver": facts.driver, "PyTorch": facts.torch}
         told = ", ".join([*(f"{name} {markdown_text(value)}" for name, value in known.items() if value), real])
