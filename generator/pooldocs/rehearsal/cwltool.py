@@ -12,7 +12,7 @@ from pooldocs.inventory import Pool
 from pooldocs.pages import Walk
 from pooldocs.rehearsal.cache import cached
 from pooldocs.rehearsal.provision import Provision
-from pooldocs.rehearsal.stage import KIT
+from pooldocs.rehearsal.pytorch import python_wrapper
 
 _LIMIT = 900
 _COMPANIONS = ["setuptools<80"]  # older releases import pkg_resources, which later ones warn of and then remove
@@ -43,7 +43,5 @@ def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
     entry, texts = pool.software.cwltool, (action.snippet.text for walk in walks for action in walk.actions)
     if entry is None or not any(re.search(r"\bcwltool\b", text) or (entry.path or "\0") in text for text in texts):
         return Provision()
-    base, real = Path(sys.base_prefix).resolve(), Path(sys.executable).resolve()  # pytorch.py mounts both
-    program = f"python/{real.relative_to(base)}" if real.is_relative_to(base) else "interpreter"
-    wrapper = (KIT / "cwltool.sh").read_text().replace("@PROGRAM@", program)
+    wrapper = python_wrapper("cwltool.sh")
     return Provision({"cwltool": installed(entry.version)}, {entry.path or "/usr/local/bin/cwltool": wrapper})

@@ -13,6 +13,14 @@ from pooldocs.rehearsal.provision import Provision
 from pooldocs.rehearsal.stage import KIT
 
 
+def python_wrapper(name: str) -> str:
+    """A script of the kit that starts the Python which `provide` mounts."""
+    # From inside its own prefix, an interpreter also finds the libraries that it names by a relative path.
+    base, real = Path(sys.base_prefix).resolve(), Path(sys.executable).resolve()
+    program = f"python/{real.relative_to(base)}" if real.is_relative_to(base) else "interpreter"
+    return (KIT / name).read_text().replace("@PROGRAM@", program)
+
+
 def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
     environments, torch = pool.environments, importlib.util.find_spec("torch")
     texts = "\n".join(action.snippet.text for walk in walks for action in walk.actions)
@@ -25,8 +33,4 @@ def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
     library = Path(sysconfig.get_config_var("LIBDIR") or "/", sysconfig.get_config_var("INSTSONAME") or "")
     if sysconfig.get_config_var("Py_ENABLE_SHARED") and library.is_file():
         mounts[f"libpython/{library.name}"] = library
-    # From inside its own prefix, an interpreter also finds the libraries that it names by a relative path.
-    base, real = Path(sys.base_prefix).resolve(), mounts["interpreter"]
-    program = f"python/{real.relative_to(base)}" if real.is_relative_to(base) else "interpreter"
-    wrapper = (KIT / "interpreter.sh").read_text().replace("@PROGRAM@", program)
-    return Provision(mounts, {env.python: wrapper for env in environments})
+    return Provision(mounts, dict.fromkeys((env.python for env in environments), python_wrapper("interpreter.sh")))
