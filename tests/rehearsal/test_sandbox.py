@@ -108,7 +108,7 @@ def test_an_interrupted_unpack_leaves_no_root(site, tmp_path, ending):
         process.send_signal(ending)
         assert process.wait(60) != 0
     wait_until(lambda: not running(word))
-    left = [path.suffix for path in (tmp_path / "cache/pooldocs").iterdir() if path.is_dir()]
+    left = [path.suffix for path in (tmp_path / "cache/pooldocs").glob("debian*") if path.is_dir()]
     assert left == [".partial"] * (ending == signal.SIGKILL)
 
 

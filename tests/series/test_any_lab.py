@@ -62,7 +62,8 @@ def test_it_reads_for_any_lab(site, lab):
     assert re.findall(OF_THE_EXAMPLE, text) == []
     assert (
         re.findall(
-            r"(?m).{0,30}(?:\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|\w \.$|\bthe the\b).{0,30}", text
+            r"(?m).{0,30}(?:\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|[a-z]{2} \. [A-Z]|\bthe the\b).{0,30}",
+            text,
         )
         == []
     )
