@@ -85,7 +85,7 @@ def row(work: str, runs: int, folder: Path) -> str:
 
 
 def main() -> None:
-    runs, *works = sys.argv[1:] or ["5"]
+    runs, *works = sys.argv[1:] or ["3"]
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print("| Work | pooldocs | Floor | Ratio | mkdocs-macros | Ratio |\n" + "| --- " * 6 + "|")
     for work in works or WORKS:

@@ -1,5 +1,6 @@
 """The MkDocs plugin: the only module that knows MkDocs."""
 
+import gc
 import html
 import os
 from pathlib import Path
@@ -66,6 +67,8 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
                 raise PluginError(str(failure)) from None
             log.error(failure)
             self.failure = failure
+        if not self.serving:
+            gc.freeze()  # what exists now lasts until the end, so MkDocs's many collections need not walk it
         if config.nav:
             config.nav = prune_nav(config.nav, self.publication.left_out)
 
