@@ -88,3 +88,7 @@ def test_a_bad_pin_is_not_also_reported_for_each_job(site):
 
 def test_torch_compile_is_a_caveat_only_where_it_is_used(site):
     assert site.replace("snippets/run.sh.j2", "}}\n", "}} -c 'torch.compile(f)'\n").codes() == ["caveat"]
+
+
+def test_a_script_that_writes_a_submit_file_is_not_read_as_one(site):
+    assert site.write({"snippets/go.sh": "condor_submit <<END\nexecutable = run.sh\nqueue\nEND\n"}).codes() == []

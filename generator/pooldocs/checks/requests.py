@@ -9,7 +9,7 @@ from pooldocs import compat
 from pooldocs.findings import Finding, error, errors, warning
 from pooldocs.inventory import Environment, Pool
 from pooldocs.pages import Walk
-from pooldocs.schedulers import Match, Unfenceable, scheduler_of
+from pooldocs.schedulers import Match, Scheduler, Unfenceable, scheduler_of
 from pooldocs.steps import Run, Save, Snippet, Trouble
 from pooldocs.wording import listed, suggestion
 
@@ -53,6 +53,13 @@ def _missing_files(match: Match, file: str, saved: dict[str, Snippet], commands:
             yield error("missing-file", file, line, message, suggestion(name, saved, "files"))
 
 
+def _is_request(snippet: Snippet, scheduler: Scheduler) -> bool:
+    """A submit file always is. A program that only quotes a request, as in a here-document, is not."""
+    if snippet.language not in (scheduler.REQUEST_LANGUAGE, "text", "other"):
+        return False
+    return snippet.language == "submit" or scheduler.has_request(snippet.text)
+
+
 def _check_walk(walk: Walk) -> Iterator[Finding]:
     pool, scheduler = walk.pool, scheduler_of(walk.pool)
     actions = [step for step in walk.steps if not isinstance(step, Trouble)]  # provocations are wrong on purpose
@@ -60,8 +67,7 @@ def _check_walk(walk: Walk) -> Iterator[Finding]:
     lines = (line for step in actions if isinstance(step, Run) for line in step.snippet.text.splitlines())
     commands = "\n".join(line for line in lines if not line.lstrip().startswith(("chmod", "cat ", "ls ", "#")))
     for snippet in dict.fromkeys(step.snippet for step in actions):
-        is_job_file = snippet.language == scheduler.REQUEST_LANGUAGE == "submit"
-        if not is_job_file and not scheduler.has_request(snippet.text):
+        if not _is_request(snippet, scheduler):
             continue
         for match in scheduler.match(snippet.text, snippet.path, pool):
             job = "\n".join([snippet.text, *(saved[name].text for name in match.files if name in saved)])
