@@ -127,8 +127,8 @@ def command(
 
 
 def _report(results: Sequence[Result], failures: Sequence[Finding], style: str, live: bool) -> None:
-    # One cause, such as a pool that did not start, is told once.
-    causes = {(r.problem if r.outcome == "not run" else r): r.finding for r in reversed(results) if r.finding}
+    # One cause, such as a pool that did not start or a changed environment, is told once.
+    causes = {r.problem if r.outcome == "not run" else r.finding: r.finding for r in reversed(results) if r.finding}
     if findings := [*failures, *reversed(causes.values())]:
         click.echo("\n" + FORMATS[style](findings) + "\n")
     if live and (failed := [result.folder for result in results if result.outcome == "failed"]):
