@@ -31,6 +31,7 @@ LABS = {
     ),
     "a campus": inventory_of({f"n{n}": host({"name": THIRTY[n % 30], "count": 2}) for n in range(1000)}, divide=2),
 }
+SLIPS = r"\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|[a-z]{2} \. [A-Z]|\bthe the\b"
 OF_THE_EXAMPLE = r"gpu-[ab]\b|cpu-a|lab\.example|campus\.example|TITAN X|GTX 1080|K80|R2025b|/shared/envs/pytorch"
 
 
@@ -60,13 +61,7 @@ def test_it_reads_for_any_lab(site, lab):
     assert list(map(str, site.with_series(LABS[lab]).open().findings)) == []
     text = published(site)
     assert re.findall(OF_THE_EXAMPLE, text) == []
-    assert (
-        re.findall(
-            r"(?m).{0,30}(?:\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|[a-z]{2} \. [A-Z]|\bthe the\b).{0,30}",
-            text,
-        )
-        == []
-    )
+    assert re.findall(f".{{0,30}}(?:{SLIPS}).{{0,30}}", text) == []
     assert len(text) < 3_000_000
 
 
