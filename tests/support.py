@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from pooldocs import catalog
 from pooldocs.cli import main
 from pooldocs.inventory import parse_inventory
 from pooldocs.site import open_site
@@ -61,6 +62,28 @@ def host(*cards, driver="580.65.06", **keys):
 
 def pool_of(*args, **keys):
     return parse_inventory(inventory_of(*args, **keys)).pools[0]
+
+
+THIRTY = [card.name for card in catalog.cards().values() if 7.5 <= card.capability <= 9.0][:30]
+MATLAB = {"matlab": {"release": "R2024a", "runtime": "/opt/mcr/R2024a"}}
+CONSOLE = {"name": "GeForce GT 1030", "capability": "6.1", "exclude": "drives the console"}
+ODD_LABS = {
+    "no hosts": inventory_of({}, []),
+    "no GPUs": inventory_of({"n1": {}, "n2": {}}, software=MATLAB),
+    "no environment": inventory_of({"n1": host("T4")}, []),
+    "one GPU": inventory_of({"n1": host("T4")}, software=MATLAB),
+    "repeat": inventory_of({"n1": host("T4", "L4"), "n2": {}}, repeat=3),
+    "mixed sharing": inventory_of({"n1": host("T4", divide=4), "n2": host("T4", repeat=2), "n3": host("L4")}),
+    "two environments": inventory_of(
+        {"n1": host("GTX 1070", CONSOLE), "n2": host({"name": "RTX 5090", "count": 2}, repeat=2)},
+        ["2.14.1+cu126", "2.14.1"],
+        login="n1",
+    ),
+    "only Slurm": inventory_of(
+        {"n1": host({"name": "T4", "gres": "t4"}, partitions=["gpu"])}, scheduler="slurm", version="24.05.1"
+    ),
+    "a campus": inventory_of({f"n{n}": host({"name": THIRTY[n % 30], "count": 2}) for n in range(1000)}, divide=2),
+}
 
 
 def wait_until(condition, seconds=60):

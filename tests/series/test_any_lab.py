@@ -5,32 +5,11 @@ import re
 
 import pytest
 
-from pooldocs import catalog
 from pooldocs.pages import standing
 from pooldocs.site import open_site
 from pooldocs.steps import Run
-from support import EXAMPLE, REPOSITORY, host, inventory_of
+from support import EXAMPLE, ODD_LABS, REPOSITORY, host, inventory_of
 
-THIRTY = [card.name for card in catalog.cards().values() if 7.5 <= card.capability <= 9.0][:30]
-MATLAB = {"matlab": {"release": "R2024a", "runtime": "/opt/mcr/R2024a"}}
-CONSOLE = {"name": "GeForce GT 1030", "capability": "6.1", "exclude": "drives the console"}
-LABS = {
-    "no hosts": inventory_of({}, []),
-    "no GPUs": inventory_of({"n1": {}, "n2": {}}, software=MATLAB),
-    "no environment": inventory_of({"n1": host("T4")}, []),
-    "one GPU": inventory_of({"n1": host("T4")}, software=MATLAB),
-    "repeat": inventory_of({"n1": host("T4", "L4"), "n2": {}}, repeat=3),
-    "mixed sharing": inventory_of({"n1": host("T4", divide=4), "n2": host("T4", repeat=2), "n3": host("L4")}),
-    "two environments": inventory_of(
-        {"n1": host("GTX 1070", CONSOLE), "n2": host({"name": "RTX 5090", "count": 2}, repeat=2)},
-        ["2.14.1+cu126", "2.14.1"],
-        login="n1",
-    ),
-    "only Slurm": inventory_of(
-        {"n1": host({"name": "T4", "gres": "t4"}, partitions=["gpu"])}, scheduler="slurm", version="24.05.1"
-    ),
-    "a campus": inventory_of({f"n{n}": host({"name": THIRTY[n % 30], "count": 2}) for n in range(1000)}, divide=2),
-}
 SLIPS = r"\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|[a-z]{2} \. [A-Z]|\bthe the\b"
 OF_THE_EXAMPLE = r"gpu-[ab]\b|cpu-a|lab\.example|campus\.example|TITAN X|GTX 1080|K80|R2025b|/shared/envs/pytorch"
 
@@ -56,9 +35,9 @@ def test_most_command_blocks_run():
     assert sum(not step.untested for step in runs.values()) / len(runs) >= 0.85
 
 
-@pytest.mark.parametrize("lab", LABS)
+@pytest.mark.parametrize("lab", ODD_LABS)
 def test_it_reads_for_any_lab(site, lab):
-    assert list(map(str, site.with_series(LABS[lab]).open().findings)) == []
+    assert list(map(str, site.with_series(ODD_LABS[lab]).open().findings)) == []
     text = published(site)
     assert re.findall(OF_THE_EXAMPLE, text) == []
     assert re.findall(f".{{0,30}}(?:{SLIPS}).{{0,30}}", text) == []
@@ -67,7 +46,7 @@ def test_it_reads_for_any_lab(site, lab):
 
 @pytest.mark.parametrize("lab", ["no hosts", "no GPUs", "only Slurm", "two environments"])
 def test_no_link_is_left_dangling(site, lab):
-    built = site.with_series(LABS[lab]).run("mkdocs", "build", "--strict")
+    built = site.with_series(ODD_LABS[lab]).run("mkdocs", "build", "--strict")
     assert built.returncode == 0, built.stdout
 
 
@@ -101,5 +80,5 @@ def test_an_inventorys_text_stays_text_on_every_page(site):
 
 @pytest.mark.daemons
 def test_a_lab_unlike_the_example_rehearses(site, stage):
-    done = site.with_series(LABS["two environments"]).run("pooldocs", "test", "docs/gpu-job.md", "docs/setup.md")
+    done = site.with_series(ODD_LABS["two environments"]).run("pooldocs", "test", "docs/gpu-job.md", "docs/setup.md")
     assert (done.returncode, "3 passed" in done.stdout) == (0, True), done.stdout
