@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from pooldocs.rehearsal import prepare_stage
+from pooldocs.run.rehearsal import prepare_stage
 from support import LAB, SiteFolder
 
 settings.register_profile(

@@ -33,7 +33,7 @@ def test_a_page_that_no_pool_suits_is_left_out_with_its_links(site):
 def test_the_build_imports_no_torch_and_nothing_of_the_rehearsal(site):
     imported = site.run("mkdocs", "build", "-q", env={"PYTHONPROFILEIMPORTTIME": "1"}).stdout
     assert " pooldocs.site" in imported
-    assert not [name for name in (" torch", " pooldocs.rehearsal", " pooldocs.replay") if name in imported]
+    assert not [name for name in (" torch", " pooldocs.run") if name in imported]
 
 
 def test_serving_follows_edits_and_outlives_mistakes(site):

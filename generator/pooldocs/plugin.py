@@ -14,9 +14,9 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
-from pooldocs.findings import BadInput
-from pooldocs.pages import Publication, styling
-from pooldocs.pages.links import prune_nav
+from pooldocs.base.findings import BadInput
+from pooldocs.publish import Publication, styling
+from pooldocs.publish.links import prune_nav
 from pooldocs.site import Settings, open_site
 
 if TYPE_CHECKING:

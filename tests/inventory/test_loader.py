@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pooldocs.findings import BadInput
+from pooldocs.base.findings import BadInput
 from pooldocs.inventory import load_inventory, parse_inventory
 from support import EXAMPLE, LAB, REPOSITORY, host, inventory_of, pool_of
 

@@ -17,7 +17,7 @@ import yaml
 from bs4 import BeautifulSoup
 
 from pooldocs.cli import main
-from pooldocs.pages import styling
+from pooldocs.publish import styling
 from support import ODD_LABS, REPOSITORY, SiteFolder
 
 HERE = Path(__file__).parent

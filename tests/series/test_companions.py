@@ -4,10 +4,10 @@ import html
 
 import pytest
 
-from pooldocs.findings import NoAnswer
+from pooldocs.base.findings import NoAnswer
 from pooldocs.inventory import parse_inventory
-from pooldocs.rehearsal import Rehearsal, cwltool
-from pooldocs.rehearsal.cache import cache_folder
+from pooldocs.run.rehearsal import Rehearsal, cwltool
+from pooldocs.run.rehearsal.cache import cache_folder
 from support import EXAMPLE, host, inventory_of
 
 RELEASE = parse_inventory(EXAMPLE).pools[0].software.cwltool.version

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from pooldocs.findings import NoAnswer
-from pooldocs.rehearsal import Rehearsal, matlab
-from pooldocs.steps import Run, Save
+from pooldocs.base.findings import NoAnswer
+from pooldocs.run.rehearsal import Rehearsal, matlab
+from pooldocs.tutorial import Run, Save
 from support import EXAMPLE, REPOSITORY, host, inventory_of
 
 MATLAB = {"matlab": {"release": "R2024a", "runtime": "/opt/MATLAB Runtime/R2024a"}}

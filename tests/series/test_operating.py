@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from pooldocs.steps import Run
+from pooldocs.tutorial import Run
 from support import EXAMPLE, REPOSITORY, host, inventory_of
 
 PASCAL, TURING, AMPERE = "NVIDIA GeForce GTX 1080", "NVIDIA TITAN RTX", "NVIDIA RTX A6000"

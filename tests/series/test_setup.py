@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from pooldocs.findings import NoAnswer
-from pooldocs.rehearsal import Rehearsal
-from pooldocs.rehearsal.hardware import machines_for
-from pooldocs.replay import take_walks
+from pooldocs.base.findings import NoAnswer
+from pooldocs.run import take_walks
+from pooldocs.run.rehearsal import Rehearsal
+from pooldocs.run.rehearsal.hardware import machines_for
 from pooldocs.schedulers.htcondor import rehearsal_files
-from pooldocs.steps import Run, Save, Trouble
+from pooldocs.tutorial import Run, Save, Trouble
 from support import EXAMPLE, REPOSITORY, host, inventory_of, pool_of, wait_until
 
 CARD = "NVIDIA TITAN RTX"

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from pooldocs.findings import BadInput
+from pooldocs.base.findings import BadInput
 from pooldocs.inventory import load_inventory
 from pooldocs.sync import Draft, draft
 from support import LAB, SiteFolder

@@ -8,8 +8,8 @@ import pytest
 
 import pooldocs
 from pooldocs.inventory import parse_inventory
-from pooldocs.rehearsal import Rehearsal
-from pooldocs.replay.shell import writing
+from pooldocs.run.rehearsal import Rehearsal
+from pooldocs.run.shell import writing
 from support import wait_until
 
 ENVIRONMENT = "    environments: {pytorch: {python: /envs/pytorch/bin/python, torch: 2.8.0+cu126}}\n"

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pooldocs.findings import BadInput
+from pooldocs.base.findings import BadInput
 from pooldocs.inventory import Sharing, parse_inventory
 from pooldocs.schedulers.htcondor.collector import fetch_slots
 from pooldocs.sync import read_output, sources

@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from pooldocs.files import read_text
-from pooldocs.findings import BadInput, Finding
+from pooldocs.base.files import read_text
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory.loader import MAX_SIZE
 
 _MARK = re.compile(r"pooldocs: *allow +([a-z, -]+)")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pooldocs import catalog, compat
+from pooldocs.base.findings import BadInput, Finding, error, warning
+from pooldocs.base.wording import listed, suggestion
 from pooldocs.catalog.cwltool import FIRST_RELEASE, SPELLINGS, CudaFields, cuda_fields, knows_cuda
-from pooldocs.findings import BadInput, Finding, error, warning
-from pooldocs.inventory import Gpu, tree
-from pooldocs.pages import Walk
-from pooldocs.steps import Save, Snippet
-from pooldocs.wording import listed, suggestion
+from pooldocs.inventory import Gpu
+from pooldocs.languages.yaml import tree
+from pooldocs.tutorial import Save, Snippet, Walk
 
 NAMESPACE = "http://commonwl.org/cwltool#"
 _CLASS = "CUDARequirement"

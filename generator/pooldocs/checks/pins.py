@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from pooldocs import catalog, compat
-from pooldocs.findings import Finding, error, warning
+from pooldocs.base.findings import Finding, error, warning
+from pooldocs.base.grouping import grouped
+from pooldocs.base.wording import listed, suggestion
 from pooldocs.inventory import Environment, Kind, Pool
-from pooldocs.inventory.model import grouped
 from pooldocs.schedulers import Unfenceable, scheduler_of
-from pooldocs.wording import listed, suggestion
 
 
 def described(kinds: Sequence[Kind]) -> str:

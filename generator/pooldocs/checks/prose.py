@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pooldocs import catalog
-from pooldocs.findings import Finding, warning
+from pooldocs.base.findings import Finding, warning
+from pooldocs.base.wording import listed
 from pooldocs.inventory import Inventory
-from pooldocs.pages import Page
-from pooldocs.wording import listed
+from pooldocs.tutorial import Page
 
 _MODEL = re.compile(
     r"\b(?:(?:GTX?|RTX)[ -]?(?:PRO )?A?\d{3,4}(?:[ -]?(?:Ti|SUPER|Ada)\b)?"

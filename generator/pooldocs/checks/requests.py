@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pooldocs import compat
-from pooldocs.findings import Finding, error, errors, warning
+from pooldocs.base.findings import Finding, error, errors, warning
+from pooldocs.base.wording import listed, suggestion
 from pooldocs.inventory import Environment, Pool
-from pooldocs.pages import Walk
 from pooldocs.schedulers import Match, Scheduler, Unfenceable, scheduler_of
-from pooldocs.steps import Run, Save, Snippet, Trouble
-from pooldocs.wording import listed, suggestion
+from pooldocs.tutorial import Run, Save, Snippet, Trouble, Walk
 
 
 def _fence_advice(pool: Pool, env: Environment | None) -> str:

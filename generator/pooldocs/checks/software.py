@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from pooldocs.base.findings import Finding
 from pooldocs.checks.cwl import check_cwl
-from pooldocs.findings import Finding
 from pooldocs.inventory import Inventory
-from pooldocs.pages import Walk
 from pooldocs.schedulers import scheduler_of
+from pooldocs.tutorial import Walk
 
 
 def check_software(inventory: Inventory, walks: Sequence[Walk]) -> list[Finding]:

@@ -13,10 +13,10 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from pooldocs.files import cache_folder
-from pooldocs.findings import BadInput, Finding, error, warning
-from pooldocs.inventory.tree import parse_tree
-from pooldocs.steps import Snippet
+from pooldocs.base.files import cache_folder
+from pooldocs.base.findings import BadInput, Finding, error, warning
+from pooldocs.languages.yaml.tree import parse_tree
+from pooldocs.tutorial import Snippet
 
 Complaint = tuple[int, bool, str]  # line, whether it is an error, message
 

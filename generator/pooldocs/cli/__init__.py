@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pooldocs.findings import BadInput, NoAnswer
+from pooldocs.base.findings import BadInput, NoAnswer
 
 
 class _Commands(click.Group):

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import click
 
+from pooldocs.base.wording import suggestion
 from pooldocs.inventory import Inventory, Pool
-from pooldocs.wording import suggestion
 
 pool_option = click.option("--pool", "pool_name", metavar="NAME", help="Default: the first pool that fits.")
 

@@ -9,9 +9,8 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from pooldocs.pages import Walk
-from pooldocs.replay import Observer, Result
-from pooldocs.steps import Run
+from pooldocs.run import Observer, Result
+from pooldocs.tutorial import Run, Walk
 
 _COLOURS = {"passed": "green", "failed": "red", "not run": "yellow"}
 

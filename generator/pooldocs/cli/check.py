@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from pooldocs.findings import FORMATS, BadInput, errors
+from pooldocs.base.findings import FORMATS, BadInput, errors
+from pooldocs.base.wording import counted
 from pooldocs.site import open_site
-from pooldocs.wording import counted
 
 
 @click.command("check")

@@ -10,14 +10,14 @@ from pathlib import Path
 import click
 
 from pooldocs import compat
+from pooldocs.base.files import MIB, read_text
+from pooldocs.base.findings import FORMATS, BadInput, Finding, error, errors
+from pooldocs.base.grouping import grouped
+from pooldocs.base.wording import counted, listed, suggestion
 from pooldocs.checks import judge_request
 from pooldocs.cli._options import choose_pool, pool_option
-from pooldocs.files import MIB, read_text
-from pooldocs.findings import FORMATS, BadInput, Finding, error, errors
 from pooldocs.inventory import Environment, Gpu, Host, Pool, load_inventory
-from pooldocs.inventory.model import grouped
 from pooldocs.schedulers import Match, scheduler_of
-from pooldocs.wording import counted, listed, suggestion
 
 
 def _environment(pool: Pool, name: str | None, text: str, match: Match, folder: Path) -> Environment | None:

@@ -8,14 +8,14 @@ from pathlib import Path
 import click
 
 from pooldocs import checks, sync
+from pooldocs.base.findings import BadInput, errors
+from pooldocs.base.garbage import uncollected
+from pooldocs.base.wording import counted, listed, suggestion
 from pooldocs.cli._options import choose_pool, pool_option
-from pooldocs.findings import BadInput, errors
-from pooldocs.garbage import uncollected
 from pooldocs.inventory import Inventory, Pool, find_inventory, values
 from pooldocs.schedulers import SCHEDULERS
 from pooldocs.schedulers.observation import Observation
 from pooldocs.site import read_settings, render_pages
-from pooldocs.wording import counted, listed, suggestion
 
 _MOST_LINES = 200
 

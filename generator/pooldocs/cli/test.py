@@ -8,16 +8,15 @@ from pathlib import Path
 
 import click
 
+from pooldocs.base.files import write_atomically
+from pooldocs.base.findings import FORMATS, BadInput, Finding, NoAnswer, error, errors
+from pooldocs.base.wording import counted, suggestion
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.cli._progress import Display
-from pooldocs.files import write_atomically
-from pooldocs.findings import FORMATS, BadInput, Finding, NoAnswer, error, errors
-from pooldocs.pages import Page, Walk
-from pooldocs.rehearsal import prepare_stage, rehearse
-from pooldocs.replay import Result, junit_xml, record_result, run_live
+from pooldocs.run import Result, junit_xml, record_result, run_live
+from pooldocs.run.rehearsal import prepare_stage, rehearse
 from pooldocs.site import Site, open_site
-from pooldocs.steps import Run, Trouble
-from pooldocs.wording import counted, suggestion
+from pooldocs.tutorial import Page, Run, Trouble, Walk
 
 
 def _pages(site: Site, names: Sequence[str]) -> list[Page]:

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from pooldocs import catalog, compat
+from pooldocs.base.grouping import grouped
+from pooldocs.base.wording import listed
 from pooldocs.catalog import Build
 from pooldocs.checks import advice
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.compat.installed import inspect
 from pooldocs.inventory import Gpu, Pool, find_inventory, load_inventory
-from pooldocs.inventory.model import grouped
-from pooldocs.wording import listed
 
 _WORDS = {"yes": "yes", "no": "no", "unknown": "?"}
 

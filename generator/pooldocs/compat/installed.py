@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from pooldocs import catalog
-from pooldocs.files import MIB
-from pooldocs.findings import BadInput, error
+from pooldocs.base.files import MIB
+from pooldocs.base.findings import BadInput, error
 
 _VERSION, _LIBRARY = "torch/version.py", "torch/lib/libtorch_python.so"
 # No boundary before it: the linker may store the list as the tail of another string.

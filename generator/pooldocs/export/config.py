@@ -8,8 +8,8 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from pooldocs.files import read_text
-from pooldocs.findings import BadInput, error
+from pooldocs.base.files import read_text
+from pooldocs.base.findings import BadInput, error
 
 
 def _yaml() -> YAML:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from pooldocs.base.findings import BadInput, error
 from pooldocs.export.config import config_bytes, read_config
-from pooldocs.findings import BadInput, error
 
 _PACKAGE = Path(__file__).parent.parent
 _STARTER = Path(__file__).with_name("starter")

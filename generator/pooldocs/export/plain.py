@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from pooldocs.base.findings import BadInput, error
 from pooldocs.export.config import as_entries, config_bytes, options_by_name, read_config
-from pooldocs.findings import BadInput, error
-from pooldocs.pages import Publication, styling
-from pooldocs.pages.links import prune_nav
+from pooldocs.publish import Publication, styling
+from pooldocs.publish.links import prune_nav
 from pooldocs.site import Site
 
 MARK = b"# `pooldocs render` replaces this file, docs/ and extras/. Delete this line, and it refuses to.\n"

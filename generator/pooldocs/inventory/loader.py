@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from pooldocs import catalog
-from pooldocs.files import MIB, read_text
-from pooldocs.findings import BadInput, error
-from pooldocs.garbage import uncollected
+from pooldocs.base.files import MIB, read_text
+from pooldocs.base.findings import BadInput, error
+from pooldocs.base.garbage import uncollected
 from pooldocs.inventory import schema
 from pooldocs.inventory.model import Environment, Gpu, Host, Inventory, Named, Pool, Sharing
-from pooldocs.inventory.tree import Mapping, line_of, parse_tree
 from pooldocs.inventory.validation import validated
 from pooldocs.inventory.values import Memory
+from pooldocs.languages.yaml.tree import Mapping, line_of, parse_tree
 
 MAX_SIZE = 16 * MIB
 MAX_POOL_CARDS = 500_000

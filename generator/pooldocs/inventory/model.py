@@ -1,17 +1,17 @@
 """What an inventory says, frozen. Pages see these objects, so their attributes are part of the interface."""
 
 import zlib
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Any, Literal, Protocol, TypeVar
 
 from pooldocs import catalog
+from pooldocs.base.grouping import grouped
+from pooldocs.base.wording import slug
 from pooldocs.inventory.schema import SoftwareEntry
 from pooldocs.inventory.values import Memory
-from pooldocs.wording import slug
 
 
 class _HasName(Protocol):
@@ -19,7 +19,6 @@ class _HasName(Protocol):
     def name(self) -> str: ...
 
 
-T = TypeVar("T")
 N = TypeVar("N", bound=_HasName)
 
 
@@ -35,13 +34,6 @@ class Named(tuple[N, ...]):
 
     def __contains__(self, item: object) -> bool:
         return item in self.by_name if isinstance(item, str) else super().__contains__(item)
-
-
-def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[tuple[T, ...]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return [tuple(group) for group in groups.values()]
 
 
 @dataclass(frozen=True)

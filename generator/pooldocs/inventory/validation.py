@@ -6,9 +6,9 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from pooldocs.findings import BadInput, Finding, error
-from pooldocs.inventory.tree import dotted, line_of
-from pooldocs.wording import suggestion
+from pooldocs.base.findings import BadInput, Finding, error
+from pooldocs.base.wording import suggestion
+from pooldocs.languages.yaml.tree import dotted, line_of
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from pooldocs.findings import BadInput, error
+from pooldocs.base.findings import BadInput, error
 from pooldocs.inventory import Memory, Sharing
 
 T = TypeVar("T")

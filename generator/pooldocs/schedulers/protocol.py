@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
-from pooldocs.findings import Finding
+from pooldocs.base.findings import Finding
 from pooldocs.inventory import Environment, Gpu, Host, Model, Pool
-from pooldocs.steps import Code
+from pooldocs.languages.written import Written
 
 Call = Callable[[str], str]
 """Runs a shell command on the login host and returns its output. Raises NoAnswer if it fails."""
@@ -66,7 +66,7 @@ class Scheduler(Protocol):
     """A folder of shell scripts. `prepare.sh` and then `start.sh` run on each machine (a bare rehearsal leaves out
     `start.sh`). `ready.sh N` runs on the login host until it finds N workers. `logs.sh` explains a failure."""
 
-    def fence(self, pool: Pool, env: Environment | None, model: Model | None, /) -> Code:
+    def fence(self, pool: Pool, env: Environment | None, model: Model | None, /) -> Written:
         """The constraint that admits the cards (of `model`) that `env` runs on, and no other. Raises Unfenceable."""
 
     def request_lines(self, pool: Pool, env: Environment | None, model: Model | None) -> str:

@@ -7,14 +7,14 @@ from itertools import islice
 from typing import Any
 
 from pooldocs import catalog
+from pooldocs.base.grouping import grouped
+from pooldocs.base.wording import counted
 from pooldocs.inventory import Gpu, Host, values
-from pooldocs.inventory.model import grouped
+from pooldocs.languages.yaml.patching import Edit, Key, Patch, patched, value_at
+from pooldocs.languages.yaml.writing import Plain
 from pooldocs.schedulers.observation import SeenCard, same_size
 from pooldocs.sync.differences import Difference, size
-from pooldocs.sync.document import Edit, Key, Patch, patched, value_at
 from pooldocs.sync.pairing import Pairing, renamed
-from pooldocs.sync.yaml_text import Plain
-from pooldocs.wording import counted
 
 Entry = dict[str, Any]
 

@@ -7,18 +7,18 @@ from datetime import date
 from functools import cached_property
 
 from pooldocs import catalog
-from pooldocs.findings import BadInput, error
+from pooldocs.base.findings import BadInput, error
+from pooldocs.base.wording import listed
 from pooldocs.inventory import Gpu, Host, Pool, Sharing
+from pooldocs.languages.yaml.patching import value_at
+from pooldocs.languages.yaml.writing import Plain
 from pooldocs.schedulers.observation import QUERY_CARDS, Observation, SeenCard, SeenHost, same_size
 from pooldocs.sync import cards, naming
 from pooldocs.sync.differences import Comparison, Difference, size
-from pooldocs.sync.document import value_at
 from pooldocs.sync.draft import Draft
 from pooldocs.sync.environments import compare_environments
 from pooldocs.sync.pairing import Pairing, pair
 from pooldocs.sync.sharing import compare_sharing, keys_for
-from pooldocs.sync.yaml_text import Plain
-from pooldocs.wording import listed
 
 
 def _same_version(one: str, other: str) -> bool:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from pooldocs.findings import Finding
+from pooldocs.base.findings import Finding
 from pooldocs.inventory import Memory
-from pooldocs.sync.document import Edit
+from pooldocs.languages.yaml.patching import Edit
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,15 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pooldocs.files import write_atomically
-from pooldocs.findings import BadInput, error
+from pooldocs.base.files import write_atomically
+from pooldocs.base.findings import BadInput, error
 from pooldocs.inventory import Inventory, find_inventory, parse_inventory, read_inventory
 from pooldocs.inventory.loader import MAX_SIZE
 from pooldocs.inventory.schema import FORMAT
-from pooldocs.inventory.tree import parse_tree
-from pooldocs.sync.document import Edit, Node, parse_nodes, patch_of, patched, value_at
-from pooldocs.sync.splicing import spliced
-from pooldocs.sync.yaml_text import Plain, block
+from pooldocs.languages.yaml.patching import Edit, Node, parse_nodes, patch_of, patched, value_at
+from pooldocs.languages.yaml.splicing import spliced
+from pooldocs.languages.yaml.tree import parse_tree
+from pooldocs.languages.yaml.writing import Plain, block
 
 _BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from pooldocs.findings import BadInput
+from pooldocs.base.findings import BadInput
 from pooldocs.inventory import Inventory
-from pooldocs.pages import Page
 from pooldocs.sync.differences import Difference
 from pooldocs.sync.draft import Draft
+from pooldocs.tutorial import Page
 
 MAX_RENDERINGS = 12
 MAX_HOSTS_RENDERED = 2_000  # summed over the renderings

@@ -6,8 +6,8 @@ from pathlib import Path
 from packaging.version import Version
 
 from pooldocs import catalog
+from pooldocs.base.findings import BadInput
 from pooldocs.compat.installed import inspect
-from pooldocs.findings import BadInput
 from pooldocs.inventory import Environment, Pool
 from pooldocs.sync.differences import Comparison, Difference
 

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from pooldocs.findings import Finding, warning
+from pooldocs.base.findings import Finding, warning
+from pooldocs.base.grouping import grouped
+from pooldocs.base.wording import listed
 from pooldocs.inventory import Gpu, Host, Pool
-from pooldocs.inventory.model import grouped
 from pooldocs.schedulers.observation import LIST_CARDS, QUERY_CARDS, SeenCard, SeenHost
 from pooldocs.sync import labels
 from pooldocs.sync.pairing import Pairing
-from pooldocs.wording import listed
 
 
 def _likeness(host: Host, seen: SeenHost) -> tuple[bool, int]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from xml.etree import ElementTree
 
 from pooldocs import catalog
-from pooldocs.findings import BadInput, error
+from pooldocs.base.findings import BadInput, error
 from pooldocs.inventory import values
 from pooldocs.schedulers.observation import (
     LIST_CARDS,

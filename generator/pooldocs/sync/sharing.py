@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from pooldocs.base.grouping import grouped
+from pooldocs.base.wording import listed
 from pooldocs.inventory import Host, Pool, Sharing
-from pooldocs.inventory.model import grouped
+from pooldocs.languages.yaml.patching import Edit
+from pooldocs.languages.yaml.writing import Plain
 from pooldocs.sync.differences import Difference
-from pooldocs.sync.document import Edit
-from pooldocs.sync.yaml_text import Plain
-from pooldocs.wording import listed
 
 
 def keys_for(sharing: Sharing, default: Sharing) -> dict[str, Plain | None]:

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import BinaryIO
 
-from pooldocs.files import MIB, read_text
-from pooldocs.findings import BadInput, error
+from pooldocs.base.files import MIB, read_text
+from pooldocs.base.findings import BadInput, error
 from pooldocs.inventory.schema import MAX_CARDS, MAX_HOSTS
 from pooldocs.schedulers.htcondor import hosts as htcondor_hosts
 from pooldocs.schedulers.observation import QUERY_CARDS, HostReader, Observation

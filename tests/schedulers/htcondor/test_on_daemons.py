@@ -6,7 +6,7 @@ import shlex
 import classad2
 import pytest
 
-from pooldocs.rehearsal import Rehearsal
+from pooldocs.run.rehearsal import Rehearsal
 from pooldocs.schedulers import htcondor
 from support import host, pool_of
 

@@ -5,8 +5,8 @@ import shlex
 
 import pytest
 
-from pooldocs.rehearsal import Rehearsal
-from pooldocs.replay.shell import writing
+from pooldocs.run.rehearsal import Rehearsal
+from pooldocs.run.shell import writing
 from support import REPOSITORY, host, inventory_of, pool_of
 
 pytestmark = pytest.mark.daemons

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from pooldocs import compat
-from pooldocs.rehearsal import Rehearsal
+from pooldocs.run.rehearsal import Rehearsal
 from pooldocs.schedulers import slurm
 from support import wait_until
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pooldocs.findings import errors
+from pooldocs.base.findings import errors
 from pooldocs.schedulers import slurm
 from pooldocs.schedulers.slurm.nodes import compress, expand
 from pooldocs.schedulers.slurm.options import MAX_FINDINGS

@@ -2,7 +2,7 @@
 
 from pooldocs import catalog
 from pooldocs.inventory import Gpu, Host
-from pooldocs.schedulers.htcondor.expressions import cuda_number
+from pooldocs.languages.classad import cuda_number
 
 Ad = dict[str, str | float | None]
 

@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from pooldocs.languages.classad import quoted
 from pooldocs.schedulers.htcondor.devices import PROPERTIES, attribute_of, ids_in
-from pooldocs.schedulers.htcondor.expressions import quoted
 from pooldocs.schedulers.htcondor.printed_ads import SLOT_ATTRIBUTES
 
 Slot = dict[str, Any]

@@ -10,9 +10,9 @@ from typing import Any
 
 import classad2
 
-from pooldocs.findings import Finding, error, warning
+from pooldocs.base.findings import Finding, error, warning
+from pooldocs.languages.classad import clauses, cuda_number
 from pooldocs.schedulers.htcondor.ads import GPU_PROPERTIES, SLOT_ATTRIBUTES, Ad
-from pooldocs.schedulers.htcondor.expressions import clauses, cuda_number
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Command, Submission
 
 MAX_BRACKETS = 300

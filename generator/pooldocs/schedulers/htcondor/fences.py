@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from pooldocs import catalog, compat
 from pooldocs.inventory import Environment, Gpu, Kind, Model, Pool
-from pooldocs.schedulers.htcondor.expressions import cuda_number, in_submit_file, quoted
+from pooldocs.languages.classad import cuda_number, in_submit_file, quoted
+from pooldocs.languages.written import Written
 from pooldocs.schedulers.protocol import Unfenceable
-from pooldocs.steps import Code
 
 Clause = tuple[str, Callable[[Gpu], bool]]  # its text, and whether it may admit a card
 
@@ -54,7 +54,7 @@ def _against(intruder: Kind, wanted: list[Kind]) -> Iterator[str]:
 
 
 @lru_cache(maxsize=4096)
-def fence(pool: Pool, env: Environment | None, model: Model | None) -> Code:
+def fence(pool: Pool, env: Environment | None, model: Model | None) -> Written:
     wanted = compat.kinds_for(env, model or pool)
     mixed = len(pool.environments) > 1 or len(compat.kinds_for(env, pool)) < len(pool.kinds)
     parts = [_named(model)] if model else []
@@ -64,7 +64,7 @@ def fence(pool: Pool, env: Environment | None, model: Model | None) -> Code:
     for kind in pool.kinds:
         if kind not in wanted and all(admits(kind.gpu) for _, admits in parts):
             texts += _against(kind, wanted)
-    return Code(" && ".join(dict.fromkeys(texts)) or "true", "submit")
+    return Written(" && ".join(dict.fromkeys(texts)) or "true", "submit")
 
 
 def request_lines(pool: Pool, env: Environment | None, model: Model | None) -> str:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pooldocs
-from pooldocs.findings import BadInput, NoAnswer, error
+from pooldocs.base.findings import BadInput, NoAnswer, error
+from pooldocs.base.grouping import grouped
 from pooldocs.inventory import values
-from pooldocs.inventory.model import grouped
 from pooldocs.schedulers.htcondor import printed_ads
 from pooldocs.schedulers.htcondor.devices import attribute_of, host_with, ids_in
 from pooldocs.schedulers.htcondor.printed_ads import Ad

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from pooldocs.findings import errors, warning
+from pooldocs.base.findings import errors, warning
+from pooldocs.base.wording import counted, listed
 from pooldocs.inventory import Gpu, Host, Pool
 from pooldocs.schedulers.htcondor.ads import Ad, gpu_ad, slot_ad
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Submission, read_submit_file
 from pooldocs.schedulers.protocol import Match
-from pooldocs.wording import counted, listed
 
 if TYPE_CHECKING:
     from pooldocs.schedulers.htcondor.conditions import Condition, Request

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pooldocs.findings import BadInput, error
+from pooldocs.base.findings import BadInput, error
 from pooldocs.schedulers.observation import truncated
 
 Ad = dict[str, Any]

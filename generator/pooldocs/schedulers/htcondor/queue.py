@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from pooldocs.findings import NoAnswer
+from pooldocs.base.findings import NoAnswer
 from pooldocs.inventory import Host
-from pooldocs.schedulers.htcondor.expressions import in_submit_file, quoted
+from pooldocs.languages.classad import in_submit_file, quoted
 from pooldocs.schedulers.protocol import Call, Job
 
 _TAG = "PooldocsWalk"

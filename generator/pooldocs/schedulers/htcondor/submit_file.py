@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pooldocs.findings import Finding, error, warning
+from pooldocs.base.findings import Finding, error, warning
 
 UNKNOWN = "pooldocs_unknown_"  # stands for a macro that gets its value only when the job is submitted
 MAX_VALUE = 20_000

@@ -1,7 +1,7 @@
 """What an HTCondor release cannot do."""
 
+from pooldocs.base.findings import Finding, error, warning
 from pooldocs.catalog import numbers
-from pooldocs.findings import Finding, error, warning
 from pooldocs.inventory import Pool
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from pooldocs.findings import Finding, error, warning
+from pooldocs.base.findings import Finding, error, warning
+from pooldocs.base.wording import listed
 from pooldocs.inventory import Pool
 from pooldocs.schedulers.slurm.nodes import offered, partitions
-from pooldocs.wording import listed
 
 
 def _findings(pool: Pool) -> Iterator[Finding]:

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from pooldocs import compat
 from pooldocs.inventory import Environment, Host, Model, Pool
+from pooldocs.languages.written import Written
 from pooldocs.schedulers.protocol import Unfenceable
 from pooldocs.schedulers.slurm.nodes import compress, offered
-from pooldocs.steps import Code
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ def best_fence(pool: Pool, env: Environment | None, model: Model | None) -> Fenc
     return best
 
 
-def fence(pool: Pool, env: Environment | None, model: Model | None) -> Code:
+def fence(pool: Pool, env: Environment | None, model: Model | None) -> Written:
     """Options for `srun`, `sbatch` or an `#SBATCH` line, which ask for one card."""
-    return Code(" ".join(best_fence(pool, env, model).options), "shell")
+    return Written(" ".join(best_fence(pool, env, model).options), "shell")
 
 
 def request_lines(pool: Pool, env: Environment | None, model: Model | None) -> str:

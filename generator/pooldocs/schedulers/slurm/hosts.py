@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from pooldocs.findings import BadInput, NoAnswer, error
+from pooldocs.base.findings import BadInput, NoAnswer, error
 from pooldocs.inventory import values
 from pooldocs.inventory.schema import MAX_CARDS
 from pooldocs.schedulers.observation import Observation, SeenCard, SeenHost, optional, required, truncated

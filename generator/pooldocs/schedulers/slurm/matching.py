@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pooldocs.findings import Finding, error, errors, warning
+from pooldocs.base.findings import Finding, error, errors, warning
+from pooldocs.base.wording import counted, listed, suggestion
 from pooldocs.inventory import Gpu, Host, Pool
 from pooldocs.inventory.values import Memory
 from pooldocs.schedulers.protocol import Match
@@ -13,7 +14,6 @@ from pooldocs.schedulers.slurm.nodes import offered, partitions
 from pooldocs.schedulers.slurm.options import shown
 from pooldocs.schedulers.slurm.request import GPU_OPTIONS, Gpus, Request
 from pooldocs.schedulers.slurm.scripts import read_requests
-from pooldocs.wording import counted, listed, suggestion
 
 _PLENTY = 10**12  # of what the inventory does not count
 

@@ -5,8 +5,8 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+from pooldocs.base.grouping import grouped
 from pooldocs.inventory import Gpu, Host, Pool
-from pooldocs.inventory.model import grouped
 from pooldocs.inventory.schema import MAX_HOSTS
 
 _NAME = r"(?:[^\s,\[\]]|\[[0-9]{1,9}(?:[-,][0-9]{1,9})*\])+"

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pooldocs.findings import Finding, error, warning
-from pooldocs.schedulers.slurm.shell import UNKNOWN, Word
-from pooldocs.wording import listed
+from pooldocs.base.findings import Finding, error, warning
+from pooldocs.base.wording import listed
+from pooldocs.languages.shell.scanner import UNKNOWN, Word
 
 MAX_FINDINGS = 20  # in one request
 

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from pooldocs.findings import NoAnswer
+from pooldocs.base.findings import NoAnswer
 from pooldocs.inventory import Host
 from pooldocs.schedulers.protocol import Call, Job
 from pooldocs.schedulers.slurm.nodes import offered

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from pooldocs.languages.shell.scanner import UNKNOWN
 from pooldocs.schedulers.slurm.nodes import expand
 from pooldocs.schedulers.slurm.options import Submission, shown
-from pooldocs.schedulers.slurm.shell import UNKNOWN
 
 T = TypeVar("T")
 Gpus = dict[str | None, int]

@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pooldocs.findings import warning
+from pooldocs.base.findings import warning
+from pooldocs.languages.shell.scanner import UNKNOWN, Command, Word, commands_in
 from pooldocs.schedulers.slurm.options import Submission, shown
-from pooldocs.schedulers.slurm.shell import UNKNOWN, Command, Word, commands_in
 
 MAX_LINE = 20_000  # of one `#SBATCH` line
 MAX_REQUESTS = 1_000

@@ -1,0 +1,1 @@
+"""The languages that pooldocs reads and writes, with one lexer and one escaper for each."""

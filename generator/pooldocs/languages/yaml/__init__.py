@@ -1,0 +1,1 @@
+"""YAML: read with its lines, edited in place, and written."""

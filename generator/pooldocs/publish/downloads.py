@@ -1,0 +1,66 @@
+"""The files that a page offers: each saved file, and one archive for each walk."""
+
+import gzip
+import hashlib
+import io
+import posixpath
+import re
+import tarfile
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from pooldocs.tutorial import Run, Save, Snippet
+from pooldocs.tutorial.walks import Walk
+
+_TIME = 1_767_225_600  # fixed, so that the same files give the same bytes
+
+
+def _needed_folders(commands: str, saved: Iterable[Snippet]) -> list[str]:
+    """Folders that the page has the reader make and that the saved files name, such as `log/`."""
+    made = [path for line in re.findall(r"\bmkdir\b([^\n;&|#]*)", commands) for path in re.findall(r"[\w./-]+", line)]
+    # The page may make them from further up: `mkdir -p gpu-job/log`.
+    parts = [path.strip("/").split("/") for path in made]
+    endings = {"/".join(path[start:]) for path in parts for start in range(len(path))}
+    named = re.findall(r"(?<![\w./$-])(?:\./)?(\w[\w.-]*(?:/\w[\w.-]*)*)/", "\n".join(file.text for file in saved))
+    return sorted(endings.intersection(named))
+
+
+class Downloads:
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}  # by path from the docs folder
+
+    def _add(self, walk: Walk, name: str, content: bytes) -> str:
+        path = f"downloads/{walk.uri.rpartition('.')[0]}/{name}"
+        self.files[path] = content
+        return quote(posixpath.relpath(path, posixpath.dirname(walk.uri) or "."))
+
+    def file(self, walk: Walk, snippet: Snippet) -> str:
+        """The link, from the page. Walks that save the same bytes share it."""
+        content = snippet.text.encode()
+        # A site builder would hide a dot file, and turn Markdown into a page; HTML must not be served as a page.
+        awkward = snippet.name.startswith(".") or snippet.name.lower().endswith((".md", ".markdown", ".html", ".svg"))
+        name = f"file-{snippet.name}.txt" if awkward else snippet.name
+        return self._add(walk, f"{hashlib.sha256(content).hexdigest()[:8]}/{name}", content)
+
+    def archive(self, walk: Walk) -> str | None:
+        """All that the walk saves, in the folder that it enters. A file saved twice has its last content."""
+        saved = {step.snippet.name: step.snippet for step in walk.steps if isinstance(step, Save)}
+        if not saved:
+            return None
+        stem, buffer = posixpath.basename(walk.uri).rpartition(".")[0], io.BytesIO()
+        commands = "\n".join(step.snippet.text for step in walk.steps if isinstance(step, Run))
+        folder = entered[1] if (entered := re.search(r"(?m)(?:^|&& )cd (\w[\w.-]*)$", commands)) else stem
+        with tarfile.open(fileobj=buffer, mode="w") as archive:
+            for name in _needed_folders(commands, saved.values()):
+                member = tarfile.TarInfo(f"{folder}/{name}")
+                member.type, member.mode, member.mtime = tarfile.DIRTYPE, 0o755, _TIME
+                archive.addfile(member)
+            for name, snippet in saved.items():
+                content, member = snippet.text.encode(), tarfile.TarInfo(f"{folder}/{name}")
+                member.size, member.mode = len(content), 0o755 if snippet.executable else 0o644
+                member.mtime = _TIME
+                archive.addfile(member, io.BytesIO(content))
+        return self._add(walk, f"{stem}-{walk.slug}.tar.gz", gzip.compress(buffer.getvalue(), 6, mtime=0))
+
+    def picture(self, walk: Walk, svg: str) -> str:
+        return self._add(walk, f"plot-{hashlib.sha256(svg.encode()).hexdigest()[:8]}.svg", svg.encode())

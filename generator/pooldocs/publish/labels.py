@@ -1,0 +1,75 @@
+"""Says what was run, and never more: the labels at the head of a page, and the status table."""
+
+import posixpath
+from collections.abc import Sequence
+
+from pooldocs.base.wording import listed, slug
+from pooldocs.languages.escaping import markdown_code, markdown_text
+from pooldocs.records import STAND_IN_NOTICE, Record
+from pooldocs.records.standing import Records, Standing, standing
+from pooldocs.schedulers import scheduler_of
+from pooldocs.tutorial.walks import Page
+
+EXAMPLE_NOTICE = "Example site: these hosts and cards are invented.\n{: .pd-example }"
+
+
+def badge(state: Standing) -> str:
+    return f"**{state.label}**{{: .pd-label .pd-{slug(state.label)} }}"
+
+
+def _evidence(record: Record, scheduler: str) -> str:
+    facts, real = record.facts, f"{scheduler} {markdown_text(record.scheduler_version)}"
+    if record.kind == "rehearsal":
+        simulated = ", simulated GPU, arithmetic on the CPU" if facts.torch else ", simulated hardware"
+        lines = (line for step in record.steps for line in step.output if line.startswith(STAND_IN_NOTICE))
+        stand_ins = dict.fromkeys(markdown_text(line[1:].partition(":")[0]) for line in lines)
+        told = ", a ".join([f"real {real}{simulated}", *stand_ins])
+    else:
+        known = {"host": facts.host, "card": facts.model, "driver": facts.driver, "PyTorch": facts.torch}
+        told = ", ".join([*(f"{name} {markdown_text(value)}" for name, value in known.items() if value), real])
+    return f"on {record.date}: {told}. {markdown_text(record.failure)}".strip()
+
+
+def explanation(state: Standing) -> str:
+    """The label with what stands behind it."""
+    sentences = [badge(state)]
+    if state.current:
+        sentences.append(_evidence(state.current[0], scheduler_of(state.walk.pool).TITLE))
+    for record, changed in state.expired:
+        if record.kind == "live" or not state.current:
+            run = "live run" if record.kind == "live" else "rehearsal"
+            outcome = "" if record.passed else "failed "
+            sentences.append(f"The {outcome}{run} of {record.date} has expired: the {listed(changed)} changed since.")
+    if not state.current and not state.expired:
+        sentences.append("No run of these steps is on record.")
+    return " ".join(sentences)
+
+
+def status_table(pages: Sequence[Page], records: Records, here: str) -> str:
+    """Tutorials against models, for each pool. Pages that do not depend on the card get a table of their own."""
+    walked = sorted((page for page in pages if any(walk.runnable for walk in page.walks)), key=lambda page: page.title)
+
+    def link(page: Page) -> str:
+        return f"[{page.title}](<{posixpath.relpath(page.uri, posixpath.dirname(here) or '.')}>)"
+
+    def cell(state: Standing | None) -> str:
+        date = f" {state.current[0].date}" if state and state.current else ""
+        return badge(state) + date if state else "does not apply"
+
+    tables = []
+    for pool in dict.fromkeys(page.walks[0].pool for page in walked):
+        columns = {
+            page: {walk.model: standing(walk, records) for walk in page.walks}
+            for page in walked
+            if page.walks[0].pool is pool and page.walks[0].model
+        }
+        if columns:
+            rows = [[f"Card in pool {markdown_code(pool.name)}", *map(link, columns)], ["---"] * (len(columns) + 1)]
+            for model in pool.models:
+                rows.append([markdown_text(model.name), *(cell(states.get(model)) for states in columns.values())])
+            tables.append(rows)
+    if others := [page for page in walked if not page.walks[0].model]:
+        rows = [["Tutorial, for any card", "Status"], ["---", "---"]]
+        tables.append(rows + [[link(page), cell(standing(page.walks[0], records))] for page in others])
+    text = "\n\n".join("\n".join(f"| {' | '.join(row)} |" for row in rows) for rows in tables)
+    return text or "No tutorial applies to this pool yet."

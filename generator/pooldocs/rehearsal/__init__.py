@@ -1,6 +1,0 @@
-"""A throw-away pool made from the inventory: real schedulers in a sandbox, with simulated GPUs."""
-
-from pooldocs.rehearsal.pool import Rehearsal, rehearse
-from pooldocs.rehearsal.stage import Stage, prepare_stage
-
-__all__ = ["Rehearsal", "Stage", "prepare_stage", "rehearse"]

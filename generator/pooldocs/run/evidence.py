@@ -1,0 +1,60 @@
+"""What a job reported about itself, held against the inventory."""
+
+import re
+
+from pooldocs import catalog
+from pooldocs.base.findings import Finding, error
+from pooldocs.base.wording import listed
+from pooldocs.records import SIMULATION_NOTICE, Facts
+from pooldocs.tutorial import Walk
+
+LABELS = {
+    "host": "Execution host",
+    "uuid": "GPU UUID",
+    "model": "GPU",
+    "capability": "Capability",
+    "driver": "Driver",
+    "torch": "PyTorch",
+    "build_cuda": "Build CUDA",
+}
+
+
+def facts_in(output: str) -> Facts:
+    """From the first line of each form `LABEL: value`."""
+    found = {name: re.search(rf"^{label}: *(\S.*?)\s*$", output, re.MULTILINE) for name, label in LABELS.items()}
+    return Facts(**{name: line[1] for name, line in found.items() if line and line[1] != "unknown"})
+
+
+def is_simulated(output: str) -> bool:
+    return SIMULATION_NOTICE in output
+
+
+def wrong_model(walk: Walk, facts: Facts) -> Finding | None:
+    if walk.model and facts.model and catalog.model_key(facts.model) != catalog.model_key(walk.model.name):
+        message = f"The walk for {walk.model.name} ran on {facts.model}."
+        return error("wrong-evidence", walk.page, 1, message, "Have its job ask for the card with `{{ fence }}`.")
+    return None
+
+
+def unproven(walk: Walk, facts: Facts) -> Finding | None:
+    """On the real pool, a pass for a model needs the job's own word for the model, the build and the driver."""
+    pool, env = walk.pool, walk.env
+    needed = ("host", "model", "driver", *(["torch"] if env else [])) if walk.model else ()
+    if missing := [f"`{LABELS[name]}: ...`" for name in needed if getattr(facts, name) is None]:
+        message = f"The walk for {walk.name} proves nothing about that card: no step printed {listed(missing, 'or')}."
+        return error("no-evidence", walk.page, 1, message, "Print these lines in the job, as check_gpu.py does.")
+    # Wheels that pip installs by default have not always named their variant, but their CUDA version tells it.
+    variant = "cu" + (facts.build_cuda or "").replace(".", "")
+    if env and facts.torch and str(env.build) not in (facts.torch, f"{facts.torch}+{variant}"):
+        message = f"The job found torch {facts.torch} at {env.python}, and the pin is {env.build}."
+        fix = "Someone has changed the environment. Install the pin again, or move it with `pooldocs sync --write`."
+        return error("wrong-evidence", pool.file, env.line, message, fix)
+    if not (facts.driver and facts.host):
+        return None
+    if (host := pool.find_host(facts.host)) is None:
+        message = f"The job ran on {facts.host}, which is not in the inventory."
+    elif not f"{facts.driver}.".startswith(f"{host.driver}."):
+        message = f"The job found driver {facts.driver} on {host.name}, and the inventory has {host.driver or 'none'}."
+    else:
+        return None
+    return error("wrong-evidence", pool.file, host.line if host else pool.lines[""], message, "Run `pooldocs sync`.")

@@ -1,0 +1,143 @@
+"""The lab's real pool as a target. We are a guest here: one member among others, with no privileges."""
+
+import shutil
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from pooldocs.base.findings import Finding, NoAnswer
+from pooldocs.base.wording import counted
+from pooldocs.inventory import Pool
+from pooldocs.records import Facts
+from pooldocs.run import evidence
+from pooldocs.run.results import Result
+from pooldocs.run.shell import Stopped
+from pooldocs.run.target import Observer, Target, script_of
+from pooldocs.run.walker import take_walks
+from pooldocs.schedulers import Job, scheduler_of
+from pooldocs.tutorial import Run, Save, Walk
+
+REHEARSAL_MARK = Path("/etc/pooldocs/rehearsal")  # on every machine of a rehearsal
+_PATIENCE = 5  # a step that fails sooner than this has not been waiting for the queue
+
+
+def _most_jobs(walk: Walk) -> int:
+    """How many jobs a walk may have queued at once, going by its job files."""
+    scheduler, snippets = scheduler_of(walk.pool), (a.snippet for a in walk.actions if not a.skipped_live)
+    requests = (snippet for snippet in snippets if scheduler.has_request(snippet.text))
+    return max((match.jobs for s in requests for match in scheduler.match(s.text, s.path, walk.pool)), default=1) or 1
+
+
+def _waiting(job: Job) -> str:
+    return f"job {job.id} is idle" + f" ({job.reason})" * bool(job.reason)
+
+
+class LiveTarget(Target):
+    poll_interval = 5
+
+    def __init__(self, pool: Pool, observer: Observer, folder: str, deadline: float, max_jobs: int) -> None:
+        super().__init__(pool, observer)
+        self.kind = "rehearsal" if REHEARSAL_MARK.exists() else "live"
+        self.login, self.folder = socket.gethostname(), folder
+        self.deadline, self.max_jobs = deadline, max_jobs
+        self._room, self._promised = threading.Condition(), 0
+        self._children: list[subprocess.Popen[bytes]] = []
+
+    def launch(self, machine: str, argv: Sequence[str], stdin: int, stdout: int) -> None:
+        self._children.append(subprocess.Popen(argv, stdin=stdin, stdout=stdout, stderr=stdout, start_new_session=True))
+
+    def plan(self, walk: Walk, action: Save | Run) -> list[tuple[str, str]]:
+        if action.skipped_live:
+            return []
+        if isinstance(action, Save) or not action.place.hosts:
+            return [(self.login, script_of(action))]
+        host = self.pool.hosts[action.place.hosts[0]]
+        earlier = walk.actions[: walk.actions.index(action)]
+        inputs = [step.snippet.name for step in earlier if isinstance(step, Save) and not step.skipped_live]
+        # A job that asks for no GPU may be shown none.
+        model = walk.model if host is walk.worker else None
+        fence = self.scheduler.fence(self.pool, None, model) if host.gpus and walk.uses_gpus else None
+        return [(self.login, self.scheduler.as_job(action.snippet.text, list(dict.fromkeys(inputs)), host, fence))]
+
+    def check(self) -> None:
+        super().check()
+        if len(self._jobs) > self.max_jobs:
+            queued = f"the run had {len(self._jobs)} jobs queued, and --max-jobs is {self.max_jobs}"
+            raise Stopped(queued, no_answer=True)
+        if time.monotonic() > self.deadline:
+            idle = next((_waiting(job) for job in self._jobs if job.state == "idle"), "its jobs had not finished")
+            raise Stopped(f"at the time limit (--wait), {idle}", no_answer=True)
+
+    @contextmanager
+    def admit(self, walk: Walk) -> Iterator[None]:
+        needed = _most_jobs(walk)
+        if needed > self.max_jobs:
+            raise Stopped(f"it queues {needed} jobs at once, and --max-jobs is {self.max_jobs}", no_answer=True)
+        with self._room:
+            while self._promised + needed > self.max_jobs:
+                self.observer.progress(walk, f"waits for room: at most {counted(self.max_jobs, 'job')} at once")
+                self._room.wait(0.2)
+                self.check()
+            self._promised += needed
+        try:
+            yield
+        finally:
+            with self._room:
+                self._promised -= needed
+
+    def watch_idle(self, walk: Walk, idle: list[Job], seconds: float, expected: bool) -> None:
+        self.observer.progress(walk, _waiting(idle[0]))
+
+    def settle(self, walk: Walk, folder: str) -> None:
+        """A patient reader goes on once the job has started, so that a page's own wait is not spent in the queue."""
+        jobs = self.jobs(folder, fresh=True)
+        self.check()
+        while jobs and all(job.state == "idle" for job in jobs):
+            self.observer.progress(walk, _waiting(jobs[0]))
+            self.observer.interrupted.wait(0.2)
+            self.check()
+            jobs = self.jobs(folder)
+
+    def explain_failure(self, folder: str, seconds: float) -> str:
+        jobs = self.jobs(folder, fresh=True)
+        if seconds > _PATIENCE and jobs and all(job.state == "idle" for job in jobs):
+            raise Stopped(f"the page's own wait ran out while {_waiting(jobs[0])}", no_answer=True)
+        return ""
+
+    def objection(self, walk: Walk, facts: Facts) -> Finding | None:
+        return super().objection(walk, facts) or evidence.unproven(walk, facts)
+
+    def close(self) -> None:
+        super().close()
+        for child in self._children:
+            child.wait()
+
+
+def run_live(walks: Sequence[Walk], observer: Observer, wait: float, max_jobs: int) -> list[Result]:
+    """Takes the walks of one pool. The folder is kept only after a failure. Raises NoAnswer."""
+    try:
+        # In the home folder, since workers often cannot see /tmp, and DAGMan refuses it.
+        folder = str(Path(tempfile.mkdtemp(prefix="pooldocs-", dir=Path.home())).resolve())
+    except OSError as problem:
+        raise NoAnswer(f"Cannot make a folder for the run in {Path.home()}: {problem.strerror}.") from None
+    target = LiveTarget(walks[0].pool, observer, folder, time.monotonic() + wait, max_jobs)
+    results: list[Result] = []
+    try:
+        target.jobs(folder)  # before anything is submitted: can we follow it?
+        try:
+            results += take_walks(walks, target, at_once=max_jobs)
+        finally:
+            try:
+                target.scheduler.remove(target.call, folder)
+            except NoAnswer as problem:
+                raise NoAnswer(f"Jobs submitted from {folder} may still be queued. {problem}") from None
+    finally:
+        target.close()
+        if all(result.outcome != "failed" for result in results):
+            shutil.rmtree(folder, ignore_errors=True)
+    return results

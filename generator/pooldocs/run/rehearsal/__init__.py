@@ -1,0 +1,6 @@
+"""A throw-away pool made from the inventory: real schedulers in a sandbox, with simulated GPUs."""
+
+from pooldocs.run.rehearsal.pool import Rehearsal, rehearse
+from pooldocs.run.rehearsal.stage import Stage, prepare_stage
+
+__all__ = ["Rehearsal", "Stage", "prepare_stage", "rehearse"]

@@ -1,0 +1,47 @@
+"""Provides the real cwltool, at the inventory's version, to the rehearsals whose pages run it."""
+
+import re
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from pooldocs.base.findings import NoAnswer
+from pooldocs.inventory import Pool
+from pooldocs.run.rehearsal.cache import cached
+from pooldocs.run.rehearsal.provision import Provision
+from pooldocs.run.rehearsal.pytorch import python_wrapper
+from pooldocs.tutorial import Walk
+
+_LIMIT = 900
+_COMPANIONS = ["setuptools<80"]  # older releases import pkg_resources, which later ones warn of and then remove
+
+
+def _install(requirements: list[str], folder: Path) -> None:
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check"]
+    command = [*pip, "--no-warn-conflicts", "--target", str(folder), *requirements]
+    try:
+        # The mask lets the sandbox's user read what is installed.
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_LIMIT, umask=0o022)
+    except subprocess.TimeoutExpired:
+        raise NoAnswer(f"pip did not install {requirements[0]} within {_LIMIT // 60} minutes.") from None
+    if done.returncode:
+        last = [line[:300] for line in done.stderr.strip().splitlines()[-2:]]
+        advice = "Check `software.cwltool.version` against `cwltool --version`, and that pip reaches its index."
+        raise NoAnswer("\n  ".join([f"pip cannot install {requirements[0]} for the rehearsal:", *last, advice]))
+
+
+def installed(version: str) -> Path:
+    """A folder of packages for this Python. Raises NoAnswer."""
+    requirements = [f"cwltool=={version}", *_COMPANIONS]
+    recipe = requirements, sysconfig.get_config_var("SOABI")
+    return cached(f"cwltool-{version}", recipe, lambda folder: _install(requirements, folder))
+
+
+def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
+    entry, texts = pool.software.cwltool, (action.snippet.text for walk in walks for action in walk.actions)
+    if entry is None or not any(re.search(r"\bcwltool\b", text) or (entry.path or "\0") in text for text in texts):
+        return Provision()
+    wrapper = python_wrapper("cwltool.sh")
+    return Provision({"cwltool": installed(entry.version)}, {entry.path or "/usr/local/bin/cwltool": wrapper})

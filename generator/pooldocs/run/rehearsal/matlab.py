@@ -1,0 +1,47 @@
+"""Stands in for MATLAB, which needs a licence: GNU Octave runs a page's own `.m` file, and says so in the job's output.
+
+There is no stand-in for `mcc` itself, so a page cannot show that step as run. Where an untested step says
+`mcc ... -d ~/FOLDER NAME.m`, the two files that it would write are there from the start.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from pooldocs.base.findings import NoAnswer
+from pooldocs.inventory import Pool
+from pooldocs.run.rehearsal.provision import Provision
+from pooldocs.run.rehearsal.sandbox import HOME
+from pooldocs.run.rehearsal.stage import KIT
+from pooldocs.tutorial import Run, Save, Walk
+
+_MCC = re.compile(r"^[ \t]*mcc\s(.*)", re.MULTILINE)
+_FOLDER = re.compile(r"""(?<!\S)-d\s+"?(?:~|\$HOME|\$\{HOME\})"?/([\w./-]+)"?(?!\S)""")
+_FUNCTION = re.compile(r"(?<!\S)(\w+)\.m(?!\S)")
+
+
+def _compiled(walk: Walk) -> Iterator[tuple[str, str]]:
+    """The path and text of each stand-in for what the walk's `mcc` commands would write."""
+    saved = {}
+    for action in walk.actions:
+        if isinstance(action, Save):
+            saved[action.snippet.name] = action.snippet.text
+        elif isinstance(action, Run) and action.untested:
+            for command in _MCC.findall(action.snippet.text.replace("\\\n", " ")):
+                folder, function = _FOLDER.search(command), _FUNCTION.search(command)
+                if not (folder and function and function[0] in saved):
+                    raise NoAnswer(
+                        f"A rehearsal cannot stand in for the `mcc` command of {action.snippet.path}."
+                        " Save NAME.m in an earlier step, and write `mcc -m -d ~/FOLDER NAME.m`."
+                    )
+                place, name = posixpath.join(HOME, folder[1]), function[1]
+                yield posixpath.join(place, f"run_{name}.sh"), (KIT / "matlab-launcher.sh").read_text()
+                yield posixpath.join(place, name), (KIT / "matlab-program.sh").read_text() + saved[function[0]]
+
+
+def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
+    if not pool.software.matlab:
+        return Provision()
+    runtime = posixpath.join(pool.software.matlab.runtime, "runtime/glnxa64/stand-in")
+    programs = {path: text for walk in walks for path, text in _compiled(walk)}
+    return Provision(files={runtime: (KIT / "matlab-runtime.sh").read_text(), **programs})

@@ -1,0 +1,175 @@
+"""A rehearsal as a target: it starts the daemons, and each page gets a fresh one."""
+
+import os
+import posixpath
+import shlex
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Self
+
+from pooldocs.base.findings import NoAnswer
+from pooldocs.base.grouping import grouped
+from pooldocs.catalog import older
+from pooldocs.inventory import Pool
+from pooldocs.run import Observer, Result, Stopped, Target, take_walks
+from pooldocs.run.live import REHEARSAL_MARK
+from pooldocs.run.rehearsal import cwltool, matlab, pytorch
+from pooldocs.run.rehearsal.hardware import cards_file, machines_for
+from pooldocs.run.rehearsal.sandbox import HOME, INSIDE, Sandbox
+from pooldocs.run.rehearsal.stage import Stage
+from pooldocs.run.shell import time_limit, writing
+from pooldocs.run.target import script_of
+from pooldocs.schedulers import Job, Machine
+from pooldocs.tutorial import Run, Save, Walk
+
+WALKS_AT_ONCE = 4
+_START_LIMIT = 180
+_UNMATCHED = 15  # seconds that an empty pool may refuse a job; the scheduler looks every second
+_UNSERVED = 120  # the same for a job that it does not even refuse
+
+_ON: dict[str, Callable[[Machine], object]] = {
+    "login": lambda machine: machine.login,
+    "manager": lambda machine: machine.manager,
+    "workers": lambda machine: machine.worker,
+    "gpu-workers": lambda machine: machine.worker and machine.worker.cards,
+    "everywhere": lambda machine: True,
+}
+
+
+class Rehearsal(Target):
+    """A context manager. `walks` tell which hosts and software it needs; `mounts` appear below /opt/pooldocs."""
+
+    kind = "rehearsal"
+    folder = HOME
+    poll_interval = 1.5
+
+    def __init__(
+        self,
+        stage: Stage,
+        pool: Pool,
+        walks: Sequence[Walk] = (),
+        observer: Observer | None = None,
+        mounts: Mapping[str, Path] | None = None,
+    ) -> None:
+        super().__init__(pool, observer or Observer())
+        named = (action.place.hosts[0] for walk in walks for action in walk.actions if action.place.hosts)
+        self.machines = machines_for(pool, named)
+        self.login = next(machine.name for machine in self.machines if machine.login)
+        self.bare = any(walk.bare for walk in walks)
+        self._busy = 0.0  # when a job was last seen running
+        provisions = [software.provide(pool, walks) for software in (pytorch, matlab, cwltool)]
+        self._files = {path: text for provision in provisions for path, text in provision.files.items()}
+        needed = {name: path for provision in provisions for name, path in provision.mounts.items()}
+        self._sandbox = Sandbox(
+            stage, self.machines, {"scheduler": self.scheduler.REHEARSAL, **needed, **(mounts or {})}
+        )
+
+    def __enter__(self) -> Self:
+        try:
+            with ThreadPoolExecutor(8) as threads:
+                list(threads.map(self._prepare, self.machines))
+            version = self.scheduler.version(self.call)
+            if older(version, oldest := self.scheduler.OLDEST_REHEARSED):
+                raise NoAnswer(f"The root has {self.scheduler.TITLE} {version}, and a rehearsal needs {oldest}.")
+            if not self.bare:
+                self._start()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        super().close()
+        self._sandbox.close()
+
+    def launch(self, machine: str, argv: Sequence[str], stdin: int, stdout: int) -> None:
+        self._sandbox.launch(machine, argv, stdin, stdout)
+
+    def on(self, machine: str, script: str, limit: float = _START_LIMIT) -> str:
+        """Runs a script in a shell of its own, and returns its output. Raises NoAnswer if it fails."""
+        try:
+            with closing(self.shell(machine)) as shell:
+                reply = shell.run(script, time_limit(limit))
+        except Stopped as problem:
+            raise NoAnswer(f"The rehearsal's host {machine} does not work: {problem}. {problem.output}") from None
+        if reply.status:
+            raise NoAnswer(f"On the rehearsal's host {machine}, `{reply.failed_command[:200]}` failed:\n{reply.output}")
+        return reply.output
+
+    def _prepare(self, machine: Machine) -> None:
+        files = {str(REHEARSAL_MARK): "The cards of this pool are simulated.\n", **self._files}
+        files |= self.scheduler.rehearsal_files(self.pool, self.machines, machine, self.bare)
+        script = []
+        if machine.worker and machine.worker.cards:
+            files["/etc/pooldocs/cards"] = cards_file(machine.worker)
+            script.append(f"ln -s {INSIDE}/lib/pooldocs_kit/nvidia-smi /usr/bin/nvidia-smi\n")
+        for path, text in files.items():
+            if path.startswith(f"{HOME}/") and not machine.login:
+                continue  # the machines share their home folders
+            script.append(f"mkdir -p {shlex.quote(posixpath.dirname(path))}\nrm -f {shlex.quote(path)}\n")
+            script.append(writing(path, text, text.startswith("#!")))
+        self.on(machine.name, "".join(script) + f"bash -e {INSIDE}/scheduler/prepare.sh")
+
+    def _start(self) -> None:
+        for machine in sorted(self.machines, key=lambda machine: not machine.manager):
+            self.on(machine.name, f"bash -e {INSIDE}/scheduler/start.sh")
+        workers, deadline = sum(bool(machine.worker) for machine in self.machines), time.monotonic() + _START_LIMIT
+        while "ready" not in self.call(f"if bash {INSIDE}/scheduler/ready.sh {workers}; then echo ready; fi"):
+            if self.observer.interrupted.wait(0.3):
+                return
+            if time.monotonic() > deadline:
+                raise NoAnswer(f"The rehearsal's {self.scheduler.TITLE} pool did not form.{self._logs()}")
+
+    def _logs(self) -> str:
+        logs = {
+            machine.name: self.on(machine.name, f"bash {INSIDE}/scheduler/logs.sh") for machine in self.machines[:8]
+        }
+        return "".join(f"\nDaemons on {name}:\n{log}" for name, log in logs.items() if log.strip())
+
+    def plan(self, walk: Walk, action: Save | Run) -> list[tuple[str, str]]:
+        place = action.place
+        chosen = _ON.get(place.role, lambda machine: machine.name in place.hosts)
+        return [(machine.name, script_of(action)) for machine in self.machines if chosen(machine)]
+
+    def watch_idle(self, walk: Walk, idle: list[Job], seconds: float, expected: bool) -> None:
+        """Nobody else uses this pool, so a job that it refuses while empty will never run."""
+        if any(job.state == "running" for job in self.jobs(self.folder)):
+            self._busy = time.monotonic()
+        empty_for = min(seconds, time.monotonic() - self._busy)
+        if not expected and empty_for > (_UNMATCHED if any(job.refused for job in idle) else _UNSERVED):
+            raise Stopped(f"job {idle[0].id} can match nothing in the pool: {idle[0].reason or 'it stays idle'}")
+
+    def explain_failure(self, folder: str, seconds: float) -> str:
+        with suppress(NoAnswer):
+            return self._logs()
+        return ""
+
+
+def rehearse(walks: Sequence[Walk], stage: Stage, observer: Observer, pages_at_once: int = 0) -> list[Result]:
+    """Pages run side by side, each on a pool of its own."""
+
+    def one_page(same: Sequence[Walk]) -> list[Result]:
+        try:
+            observer.check()
+            observer.progress(same[0], "starting the pool")
+            with Rehearsal(stage, same[0].pool, same, observer) as target:
+                # An administrator's steps change the pool under the other walks.
+                alone = any(action.admin and not getattr(action, "untested", "") for action in same[0].actions)
+                return take_walks(same, target, 1 if alone else WALKS_AT_ONCE)
+        except (NoAnswer, Stopped) as problem:
+            results = [Result(walk, "rehearsal") for walk in same]
+            for result in results:
+                result.give_up(str(problem).rstrip(".\n"))
+                observer.finished(result)
+            return results
+
+    with ThreadPoolExecutor(pages_at_once or min(len(os.sched_getaffinity(0)) + 1, 8)) as threads:
+        return [
+            result for results in threads.map(one_page, grouped(walks, lambda walk: walk.page)) for result in results
+        ]

@@ -1,0 +1,81 @@
+"""The walls around a rehearsal.
+
+One bubblewrap process has its own processes, a network of only loopback, a read-only root and a temporary file
+system in memory. Nothing of the host is writable, and everything inside ends when we do. Each machine is a second
+bubblewrap within it, with its own name and files.
+"""
+
+import json
+import os
+import socket
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pooldocs.base.findings import NoAnswer
+from pooldocs.run.rehearsal.stage import KIT, Stage
+from pooldocs.schedulers import Machine
+
+INSIDE = "/opt/pooldocs"  # where a machine finds what is mounted for it
+HOME = "/home/member"
+_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin"
+
+
+def _walls(stage: Stage, mounts: Mapping[str, Path]) -> list[str]:
+    command = ["bwrap", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--cap-add", "CAP_NET_ADMIN"]
+    command += [f"--unshare-{what}" for what in ("pid", "net", "ipc", "uts", "cgroup-try")]
+    if os.geteuid() == 0:
+        # Root without capabilities could still write to /proc/sys and /dev, so start.sh becomes `nobody`.
+        command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--setenv", "BECOME", "65534"]
+    else:
+        command += ["--unshare-user", "--uid", "0", "--gid", "0", "--cap-add", "CAP_SETFCAP"]
+    command += ["--ro-bind", str(stage.root), "/", "--dev", "/dev", "--proc", "/proc", "--ro-bind", "/sys", "/sys"]
+    command += ["--perms", "1777", "--tmpfs", "/tmp", "--perms", "755", "--dir", "/tmp/opt", "--chdir", "/"]
+    for name, path in {"driver": stage.driver, "lib/pooldocs_kit": KIT, **mounts}.items():
+        command += ["--perms", "755", "--dir", f"/tmp/opt/{name}".rpartition("/")[0]]
+        command += ["--ro-bind", str(path), f"/tmp/opt/{name}"]
+    return [*command, "--ro-bind", str(KIT / "sitecustomize.txt"), "/tmp/opt/lib/sitecustomize.py"]
+
+
+def _entering(machine: str) -> list[str]:
+    command = ["bwrap", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL", "--new-session"]
+    command += ["--unshare-uts", "--hostname", machine, "--bind", f"/tmp/machines/{machine}", "/"]
+    for folder in ("/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/sys"):
+        command += ["--ro-bind-try", folder, folder]
+    command += ["--ro-bind", "/usr", "/debian/usr", "--ro-bind", "/tmp/opt", INSIDE, "--bind", "/tmp/home", "/home"]
+    command += ["--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc", "--chdir", HOME]
+    who = ["USER=member", "LOGNAME=member", f"HOME={HOME}", "SHELL=/bin/bash"]
+    return [*command, "env", "-i", f"PATH={_PATH}", "LANG=C.UTF-8", *who]
+
+
+class Sandbox:
+    """Must be made in a thread that outlives it: Linux ties --die-with-parent to the thread."""
+
+    def __init__(self, stage: Stage, machines: Sequence[Machine], mounts: Mapping[str, Path]) -> None:
+        self._channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        hosts = [f"{machine.address} {machine.full_name} {machine.name}" for machine in machines]
+        command = [*_walls(stage, mounts), "bash", "/tmp/opt/lib/pooldocs_kit/start.sh", *hosts]
+        with theirs, tempfile.TemporaryFile() as log:
+            path = {"PATH": f"{os.environ.get('PATH', '')}:{_PATH}"}  # nothing else, least of all CONDOR_CONFIG
+            self._process = subprocess.Popen(
+                command, stdin=theirs.fileno(), stdout=log, stderr=log, env=path, process_group=0
+            )
+            theirs.close()
+            if not self._channel.recv(16):
+                self.close()
+                log.seek(0)
+                raise NoAnswer(f"The sandbox cannot start: {log.read(2000).decode(errors='replace').strip()}")
+
+    def launch(self, machine: str, argv: Sequence[str], stdin: int, stdout: int) -> None:
+        with suppress(OSError):  # if the sandbox is gone, the caller sees its pipe close
+            socket.send_fds(self._channel, [json.dumps([*_entering(machine), *argv]).encode()], [stdin, stdout])
+
+    def close(self) -> None:
+        self._channel.close()  # the agent ends, and the kernel ends the rest
+        try:
+            self._process.wait(10)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()

@@ -1,0 +1,53 @@
+"""What came of a walk."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pooldocs.base.findings import Finding, error, warning
+from pooldocs.records import Facts, RecordKind
+from pooldocs.tutorial import Run, Save, Walk
+
+_SHOWN_LINES = 40
+
+
+@dataclass(frozen=True)
+class StepResult:
+    action: Save | Run
+    status: Literal["passed", "failed", "skipped"]
+    output: str = ""
+
+
+@dataclass(eq=False)
+class Result:
+    walk: Walk
+    kind: RecordKind  # a run on simulated cards is a rehearsal, however it was started
+    folder: str = ""
+    scheduler_version: str = ""
+    outcome: Literal["passed", "failed", "not run"] = "passed"
+    problem: str = ""
+    finding: Finding | None = None
+    steps: list[StepResult] = field(default_factory=list)
+    facts: Facts = field(default_factory=Facts)
+    seconds: float = 0
+
+    def give_up(self, why: str) -> None:
+        self.outcome, self.problem = "not run", why
+        self.finding = warning("not-run", self.walk.page, 1, f"The walk for {self.walk.name} was not run: {why}.")
+
+    def fail(self, step: StepResult, why: str, host: str) -> None:
+        action = step.action
+        self.outcome, self.problem = "failed", f"{action.snippet.path} failed: {why}."
+        lines = step.output.splitlines() or ["(none)"]
+        if len(lines) > _SHOWN_LINES:
+            lines[10:-30] = [f"[{len(lines) - _SHOWN_LINES:,} lines left out]"]
+        command = action.snippet.text.splitlines() if isinstance(action, Run) else [f"(save {action.snippet.name})"]
+        details = [f"Command, on {host}:", *_indented(command), "Output:", *_indented(lines)]
+        message = f"For {self.walk.name}, {self.problem}"
+        self.finding = error("step-failed", self.walk.page, action.line, message, "\n".join(details))
+
+    def contradict(self, finding: Finding) -> None:
+        self.outcome, self.problem, self.finding = "failed", finding.message, finding
+
+
+def _indented(lines: list[str]) -> list[str]:
+    return [f"  {line[:500]}" for line in lines]

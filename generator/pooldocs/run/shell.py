@@ -1,0 +1,114 @@
+"""One bash on one host, kept open from step to step."""
+
+import os
+import re
+import secrets
+import select
+import shlex
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pooldocs.base.files import MIB
+
+MAX_OUTPUT = MIB  # of one step
+
+Launch = Callable[[Sequence[str], int, int], None]
+"""Starts a program in a session of its own, with these descriptors as its input and output."""
+
+_DRIVER = Path(__file__).with_name("shell.sh").read_text()
+
+
+class Stopped(Exception):
+    """A step was cut short. With `no_answer`, that says nothing about the tutorial."""
+
+    def __init__(self, why: str, no_answer: bool = False) -> None:
+        super().__init__(why)
+        self.no_answer = no_answer
+        self.output = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    output: str
+    failed_command: str = ""
+
+
+def _text(output: bytes | bytearray) -> str:
+    return output.decode(errors="replace").replace("/dev/fd/8: ", "bash: ").replace("\0", "")
+
+
+class Shell:
+    def __init__(self, launch: Launch) -> None:
+        self._launch = launch
+        self._token = secrets.token_hex(8)
+        self._unread = bytearray()
+        self._pid = 0
+        (their_input, self._input), (self._output, their_output) = os.pipe(), os.pipe()
+        self.alive = True
+        try:
+            os.fchmod(their_output, 0o666)  # a sandbox's user is not us, and a step may write to /dev/stdout
+            os.set_blocking(self._input, False)
+            launch(["bash", "--noprofile", "--norc", "-c", _DRIVER, "bash", self._token], their_input, their_output)
+        finally:
+            os.close(their_input)
+            os.close(their_output)
+        self._pid = self._exchange(b"", time_limit(60)).status
+
+    def run(self, script: str, watch: Callable[[], None]) -> Reply:
+        """`watch` is called several times a second, and may raise Stopped. The shell is then closed."""
+        reply = self._exchange(script.encode() + b"\0", watch)
+        if reply.failed_command == "exit":
+            self.close()
+        return reply
+
+    def _exchange(self, unsent: bytes, watch: Callable[[], None]) -> Reply:
+        ending = re.compile(rb"\x00%s (\d+) ([^\x00]*)\x00" % self._token.encode())
+        try:
+            while not (found := ending.search(self._unread)):
+                watch()
+                if len(self._unread) > MAX_OUTPUT:
+                    raise Stopped(f"it printed more than the limit of {MAX_OUTPUT // MIB} MiB")
+                readable, writable, _ = select.select([self._output], [self._input] if unsent else [], [], 0.2)
+                if readable:
+                    if not (chunk := os.read(self._output, 65536)):
+                        raise Stopped("its shell ended")
+                    self._unread += chunk
+                elif writable:
+                    unsent = unsent[os.write(self._input, unsent) :]
+        except (Stopped, BrokenPipeError) as problem:
+            stopped = problem if isinstance(problem, Stopped) else Stopped("its shell ended")
+            stopped.output = _text(self._unread[:MAX_OUTPUT])
+            self.close()
+            raise stopped from None
+        reply = Reply(int(found[1]), _text(self._unread[: found.start()]), _text(found[2]))
+        self._unread = self._unread[found.end() :]
+        return reply
+
+    def close(self) -> None:
+        if not self.alive:
+            return
+        self.alive = False
+        if self._pid:
+            with Path(os.devnull).open("r+b") as nowhere:
+                self._launch(["bash", "-c", f"kill -KILL -- -{self._pid}"], nowhere.fileno(), nowhere.fileno())
+        os.close(self._input)
+        os.close(self._output)
+
+
+def time_limit(seconds: float) -> Callable[[], None]:
+    deadline = time.monotonic() + seconds
+
+    def watch() -> None:
+        if time.monotonic() > deadline:
+            raise Stopped(f"it did not finish within {seconds:g} seconds")
+
+    return watch
+
+
+def writing(path: str, text: str, executable: bool = False) -> str:
+    """The command that writes a file. Files are written by the shell that uses them, never from outside a sandbox."""
+    target = shlex.quote(path if path.startswith("/") else f"./{path}")
+    return f"printf %s {shlex.quote(text)} >{target}\n" + f"chmod +x {target}\n" * executable

@@ -1,0 +1,109 @@
+"""A target is a pool on which walks can be taken."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+
+from pooldocs.base.findings import Finding, NoAnswer
+from pooldocs.inventory import Pool
+from pooldocs.records import Facts, RecordKind
+from pooldocs.run import evidence
+from pooldocs.run.results import Result
+from pooldocs.run.shell import Shell, Stopped, time_limit, writing
+from pooldocs.schedulers import Job, scheduler_of
+from pooldocs.tutorial import Run, Save, Walk
+
+
+@dataclass
+class Observer:
+    """Whoever started the run: is told of its progress, and can end it."""
+
+    progress: Callable[[Walk, str], None] = lambda walk, doing: None
+    finished: Callable[[Result], None] = lambda result: None
+    interrupted: threading.Event = field(default_factory=threading.Event)
+
+    def check(self) -> None:
+        if self.interrupted.is_set():
+            raise Stopped("the run was interrupted", no_answer=True)
+
+
+class Target(ABC):
+    kind: RecordKind
+    login: str  # the machine on which jobs are submitted
+    folder: str  # each walk gets a folder below this
+    poll_interval: float  # between two questions to the scheduler
+
+    def __init__(self, pool: Pool, observer: Observer) -> None:
+        self.pool, self.observer, self.scheduler = pool, observer, scheduler_of(pool)
+        self._control: Shell | None = None
+        self._lock = threading.RLock()
+        self._jobs: list[Job] = []
+        self._asked = 0.0
+
+    @abstractmethod
+    def launch(self, machine: str, argv: Sequence[str], stdin: int, stdout: int) -> None:
+        """Starts a program on a machine, in a session of its own."""
+
+    @abstractmethod
+    def plan(self, walk: Walk, action: Save | Run) -> list[tuple[str, str]]:
+        """The machines and scripts that carry out an action. None at all skips it."""
+
+    @abstractmethod
+    def watch_idle(self, walk: Walk, idle: list[Job], seconds: float, expected: bool) -> None:
+        """Called during a step whose jobs have all been waiting for this long. May raise Stopped."""
+
+    def check(self) -> None:
+        """Raises Stopped if the whole run must end."""
+        self.observer.check()
+
+    @contextmanager
+    def admit(self, walk: Walk) -> Iterator[None]:
+        """Holds a walk back until the pool has room for it."""
+        yield
+
+    def settle(self, walk: Walk, folder: str) -> None:  # noqa: B027
+        """Called between steps. May wait, and may raise Stopped."""
+
+    def explain_failure(self, folder: str, seconds: float) -> str:
+        """What the pool knows about a step that has just failed. Raises Stopped if the pool is to blame."""
+        return ""
+
+    def objection(self, walk: Walk, facts: Facts) -> Finding | None:
+        """Why a walk whose steps all passed is no pass."""
+        return evidence.wrong_model(walk, facts)
+
+    def shell(self, machine: str) -> Shell:
+        return Shell(partial(self.launch, machine))
+
+    def call(self, script: str) -> str:
+        with self._lock:
+            try:
+                if not (self._control and self._control.alive):
+                    self._control = self.shell(self.login)
+                reply = self._control.run(script, time_limit(60))
+            except Stopped as problem:
+                raise NoAnswer(f"{self.scheduler.TITLE} does not answer: {problem}. {problem.output}") from None
+        if reply.status:
+            command = (reply.failed_command or script).split()[0]
+            raise NoAnswer(f"{self.scheduler.TITLE} does not answer: {command} failed. {reply.output.strip()}".strip())
+        return reply.output
+
+    def jobs(self, folder: str, fresh: bool = False) -> list[Job]:
+        """Those in or below a folder. All walks share one question to the scheduler."""
+        with self._lock:
+            if fresh or time.monotonic() > self._asked + self.poll_interval:
+                self._jobs, self._asked = self.scheduler.jobs(self.call, self.folder), time.monotonic()
+            return [job for job in self._jobs if f"{job.folder}/".startswith(f"{folder}/")]
+
+    def close(self) -> None:
+        if self._control:
+            self._control.close()
+
+
+def script_of(action: Save | Run) -> str:
+    snippet = action.snippet
+    return snippet.text if isinstance(action, Run) else writing(snippet.name, snippet.text, snippet.executable)

@@ -1,0 +1,90 @@
+"""A step is one thing that the reader does. The page, the downloads, the checks and the walks all work from these."""
+
+import difflib
+from dataclasses import dataclass, field
+from typing import Literal
+
+Role = Literal["login", "manager", "worker", "workers", "gpu-workers", "everywhere", "hosts"]
+
+
+@dataclass(frozen=True)
+class Snippet:
+    path: str  # from the site's folder
+    name: str  # of the reader's copy
+    language: str
+    text: str
+    source: str = field(repr=False)
+
+    @property
+    def executable(self) -> bool:
+        return self.text.startswith("#!")
+
+    def source_line(self, line: int) -> int:
+        """The line of the snippet's file that gave this line of `text`."""
+        ours, theirs = self.text.split("\n"), self.source.split("\n")
+        for tag, start, end, first, last in difflib.SequenceMatcher(None, ours, theirs, False).get_opcodes():
+            if start < line <= end and tag == "equal":
+                return first + line - start
+            if start < line <= end:
+                likeness = {
+                    n: difflib.SequenceMatcher(None, ours[line - 1], theirs[n]).ratio() for n in range(first, last)
+                }
+                return max(likeness, key=likeness.__getitem__, default=first) + 1
+        return len(theirs)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a step is taken. `hosts` is filled for the roles `worker` and `hosts`."""
+
+    role: Role = "login"
+    hosts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action:
+    snippet: Snippet
+    line: int  # in the page
+    place: Place = Place()
+    admin: bool = False
+    live: bool = True
+
+    @property
+    def skipped_live(self) -> bool:
+        """A live run is an ordinary member's: it reaches the login host, and one worker through a job."""
+        return self.admin or not self.live or not (self.place.role == "login" or len(self.place.hosts) == 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Save(Action):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run(Action):
+    expect: tuple[str, ...] = ()
+    exit: int = 0
+    untested: str = ""
+    stuck: bool = False  # a held or unmatched job is part of the lesson
+    timeout: int = 300
+    plot: str = ""  # the title of a plot drawn from the recorded output
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trouble:
+    """A row of the troubleshooting table."""
+
+    symptom: str
+    look_for: str
+    fix: str
+    line: int
+    provoke: Run | None = None
+    untested: str = ""
+
+
+Step = Save | Run | Trouble
+
+
+def action_of(step: Step) -> Save | Run | None:
+    """What a walk does for a step, if anything."""
+    return step.provoke if isinstance(step, Trouble) else step

@@ -1,0 +1,132 @@
+import json
+
+import pytest
+
+from pooldocs.records import SIMULATION_NOTICE
+from pooldocs.run import Result, record_result
+from pooldocs.run.evidence import facts_in
+from pooldocs.run.results import StepResult
+
+PAGE = (
+    '---\nper_model: true\nlive: true\n---\n# T\n\nProse.\n\n{{ run("a.sh") }}\n\n{{ run("b.sh") }}\n\n{{ status() }}\n'
+)
+LIVE = "Execution host: gpu-b.lab.example\nPyTorch: 2.8.0+cu126\nDriver: 560.35.03\nGPU: NVIDIA TITAN RTX\n"
+REHEARSED = LIVE.replace("2.8.0+cu126", "2.13.0+cpu") + f"Build CUDA: None\n{SIMULATION_NOTICE}\n"
+FILE = "records/index/nvidia-titan-rtx.live.json"
+
+
+@pytest.fixture
+def site(site):
+    return site.write({"docs/index.md": PAGE, "snippets/a.sh": "true\n", "snippets/b.sh": "true\n"})
+
+
+def record(site, kind, *outputs, fails=False):
+    walk = site.open().walks[2]
+    result = Result(walk, kind, "/home/someone/pooldocs-x/walk-1", "25.14.1", facts=facts_in(outputs[0]))
+    result.steps = [StepResult(step, "passed", text) for step, text in zip(walk.steps, outputs, strict=False)]
+    if fails:
+        result.fail(result.steps[-1], "it broke", "submit")
+    record_result(result, site.folder)
+
+
+def test_the_first_label_that_applies_wins(site):
+    assert "Rehearsed" not in site.markdown()
+    record(site, "rehearsal", REHEARSED, "second, rehearsed")
+    assert all(text in site.markdown() for text in ("**Rehearsed**", "`PyTorch: 2.8.0+cu126`", "`Build CUDA: 12.6`"))
+    record(site, "live", LIVE, "second, live")
+    record(site, "rehearsal", REHEARSED, "second, rehearsed")
+    page = site.markdown()
+    assert all(text in page for text in ("**Ran on the pool**", "driver 560.35.03", "second, live"))
+    assert "ehearse" not in page
+    record(site, "live", LIVE, fails=True)
+    page = site.markdown()
+    assert ("**Failed on the pool**" in page, "Ran on the pool" in page, "second," in page) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "changed"),
+    [
+        ("snippets/a.sh", "true", "echo", "steps"),
+        ("docs/index.md", '"b.sh"', '"b.sh", expect="x"', "steps"),
+        ("inventory.yml", "2.8.0+", "2.9.1+", "pin"),
+        ("inventory.yml", "TITAN RTX}", "TITAN RTX, memory: 20GB}", "card"),
+        ("inventory.yml", "gpu-b:\n        driver: 560", "gpu-b:\n        driver: 570", "driver"),
+        ("inventory.yml", "divide: 2", "repeat: 2", "sharing"),
+    ],
+)
+def test_a_record_says_what_dated_it(site, file, old, new, changed):
+    record(site, "live", LIVE, "second")
+    (finding,) = site.replace(file, old, new).open().findings
+    assert (finding.severity, finding.code, finding.file) == ("warning", "out-of-date", FILE)
+    assert finding.message.endswith(f"the {changed} changed.")
+    assert ("**Out of date**" in site.markdown(), "Execution host" in site.markdown()) == (True, False)
+    record(site, "rehearsal", REHEARSED, "second")
+    assert ("**Rehearsed**" in site.markdown(), "has expired" in site.markdown()) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("docs/index.md", "Prose.", "Other\n\nprose."),
+        ("inventory.yml", "gpu-a:\n        driver: 560", "gpu-a:\n        driver: 570"),
+        (
+            "inventory.yml",
+            "    hosts:\n",
+            "    hosts:\n      new: {driver: '570.26', repeat: 3, gpus: [{name: TITAN RTX}]}\n",
+        ),
+    ],
+)
+def test_prose_and_unrelated_hosts_date_nothing(site, file, old, new):
+    record(site, "live", LIVE, "second")
+    assert site.replace(file, old, new).codes() == []
+    assert "**Ran on the pool**" in site.markdown()
+
+
+def test_output_that_names_a_retired_card_is_withheld(site):
+    record(site, "live", LIVE, "the pool has a GeForce GTX 1080")
+    assert "the pool has a" in site.markdown()
+    page = site.replace("inventory.yml", "GeForce GTX 1080", "L4").markdown()
+    assert ("GTX 1080" in page, "Execution host" in page) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:200],
+        lambda text: "",
+        lambda text: "[" * 100_000,
+        lambda text: "[]",
+        lambda text: text.replace('"format": 1', '"format": 2'),
+        lambda text: text.replace('"kind": "live"', '"kind": "rehearsal"'),
+        lambda text: text.replace('"passed": true', '"passed": "perhaps"'),
+    ],
+)
+def test_a_damaged_record_is_a_finding(site, damage):
+    record(site, "live", LIVE, "second")
+    assert site.write({FILE: damage(site.read(FILE))}).codes() == ["damaged-record"]
+    assert "Ran on the pool" not in site.markdown()
+
+
+def test_names_and_homes_are_removed(site, monkeypatch):
+    monkeypatch.setenv("LOGNAME", "someone")
+    monkeypatch.setenv("HOME", "/nfs/people/someone")
+    output = "1.0 someone other@lab.example slot1@gpu-b\n"
+    output += "/home/someone/pooldocs-x/walk-1/a /nfs/people/someone/b /home/other/c"
+    record(site, "live", LIVE, output + "\n\x1b[1m10%\r100%\x1b[0m")
+    assert json.loads(site.read(FILE))["steps"][1]["output"] == [
+        "1.0 member member@lab.example slot1@gpu-b",
+        "~/tutorial/a ~/b ~/c",
+        "100%",
+    ]
+
+
+def test_recorded_output_stays_text(site):
+    record(site, "live", LIVE, "```\n<script>alert(1)</script> {{ pool.name }}\n```")
+    page = site.html()
+    assert "<script>alert" not in page
+    assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ pool.name }}" in page
+
+
+def test_a_label_names_what_only_stood_in(site):
+    record(site, "rehearsal", "[stand-in for the MATLAB Runtime: Octave]", "second")
+    assert "real HTCondor 25.14.1, simulated hardware, a stand-in for the MATLAB Runtime." in site.markdown()

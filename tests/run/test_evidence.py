@@ -1,0 +1,25 @@
+import pytest
+
+from pooldocs.run.evidence import facts_in, unproven, wrong_model
+
+GOOD = "Execution host: gpu-b.lab.example\nPyTorch: 2.8.0+cu126\nBuild CUDA: 12.6\nDriver: 560.35.03\nGPU: TITAN RTX\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("", "", None),
+        ("2.8.0+cu126", "2.8.0", None),
+        ("2.8.0+cu126", "2.9.1+cu126", ("wrong-evidence", "inventory.yml", 10)),
+        ("560.35.03", "570.26", ("wrong-evidence", "inventory.yml", 17)),
+        ("gpu-b", "gpu-z", ("wrong-evidence", "inventory.yml", 3)),
+        ("TITAN RTX", "TITAN V", ("wrong-evidence", "docs/index.md", 1)),
+        ("560.35.03", "unknown", ("no-evidence", "docs/index.md", 1)),
+        ("PyTorch", "Other", ("no-evidence", "docs/index.md", 1)),
+    ],
+)
+def test_a_live_pass_needs_the_model_the_pin_and_the_driver(site, old, new, expected):
+    site.write({"docs/index.md": '---\nper_model: true\n---\n{{ run("a.sh") }}', "snippets/a.sh": "true\n"})
+    walk, facts = site.open().walks[2], facts_in(GOOD.replace(old, new))
+    finding = wrong_model(walk, facts) or unproven(walk, facts)
+    assert (finding and (finding.code, finding.file, finding.line)) == expected
