@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve test lint records bench soak tools
+.PHONY: serve test lint records manual bench soak tools
 
 serve: .venv/site
 	.venv/bin/mkdocs serve
@@ -20,6 +20,9 @@ lint: .venv/dev
 
 records: tools
 	.venv/bin/pooldocs test --record
+
+manual: .venv/dev
+	.venv/bin/python tools/manual.py
 
 bench: .venv/dev
 	.venv/bin/pip install --quiet mkdocs-macros-plugin

@@ -1,6 +1,5 @@
 import ast
 import json
-import re
 
 from support import REPOSITORY
 
@@ -30,10 +29,3 @@ def codes_in_source():
             position = {"error": 0, "warning": 0, "Verdict": 1, "Mistake": 2}.get(name)
             if position is not None and len(call.args) > position and getattr(call.args[position], "value", None):
                 yield call.args[position].value
-
-
-def test_the_manual_explains_each_code():
-    explained = set(re.findall(r"(?m)^\| `([a-z-]+)` \|", (REPOSITORY / "docs/authors/findings.md").read_text()))
-    codes = {code for code in codes_in_source() if isinstance(code, str)}
-    assert len(codes) > 40
-    assert codes - explained == set()

@@ -14,7 +14,7 @@ def card(capability, driver="580.65.06", glibc=None):
 
 def outcome(build, *args, python=None):
     verdict = compat.judge(catalog.find_build(build) if isinstance(build, str) else build, card(*args), python)
-    return f"{verdict.answer} {verdict.code}".strip()
+    return f"{verdict.answer} {verdict.code or ''}".strip()
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,10 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
+from pooldocs.base.codes import Code
 from pooldocs.cli import main
 from pooldocs.publish import styling
-from support import ODD_LABS, REPOSITORY, SiteFolder
+from support import ODD_LABS, SiteFolder
 
 HERE = Path(__file__).parent
 INTERFACE = yaml.safe_load((HERE / "interface.yml").read_text())
@@ -112,8 +113,7 @@ def test_json_keeps_its_fields_and_commands_their_exit_statuses(site):
 
 @pytest.mark.parametrize("severity", ["error", "warning"])
 def test_each_finding_code_keeps_its_severity(severity):
-    manual = (REPOSITORY / "docs/authors/findings.md").read_text()
-    assert set(re.findall(rf"`([a-z-]+)` \| {severity}", manual)) >= set(INTERFACE["codes"][severity].split())
+    assert {code for code in Code if code.row.severity == severity} >= set(INTERFACE["codes"][severity].split())
 
 
 def printed(site, expressions):

@@ -5,7 +5,8 @@ import secrets
 import shutil
 from pathlib import Path
 
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 
 MIB = 1024 * 1024
 
@@ -22,15 +23,19 @@ def read_text(path: Path, shown_as: str, limit: int = 4 * MIB) -> str:
             text = file.read(limit + 1)
     except OSError as problem:
         message = f"Cannot read this file: {problem.strerror}."
-        raise BadInput(error("unreadable", shown_as, 1, message, "Check its name and permissions.")) from None
+        raise BadInput(Finding(Code.UNREADABLE, shown_as, 1, message, "Check its name and permissions.")) from None
     except UnicodeDecodeError as problem:
         line = problem.object.count(b"\n", 0, problem.start) + 1
-        raise BadInput(error("unreadable", shown_as, line, "This is not UTF-8 text.", "Save it as UTF-8.")) from None
+        raise BadInput(
+            Finding(Code.UNREADABLE, shown_as, line, "This is not UTF-8 text.", "Save it as UTF-8.")
+        ) from None
     if len(text) > limit:
         message = f"This file is larger than the limit of {limit // MIB} MiB."
-        raise BadInput(error("limit", shown_as, 1, message, "Check that it is the right file, or split it."))
+        raise BadInput(Finding(Code.LIMIT, shown_as, 1, message, "Check that it is the right file, or split it."))
     if "\0" in text:
-        raise BadInput(error("unreadable", shown_as, 1, "This is not text: it holds NUL bytes.", "Save it as UTF-8."))
+        raise BadInput(
+            Finding(Code.UNREADABLE, shown_as, 1, "This is not text: it holds NUL bytes.", "Save it as UTF-8.")
+        )
     return text
 
 
@@ -55,4 +60,4 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as problem:
         message = f"Cannot write this file: {problem.strerror}."
-        raise BadInput(error("unwritable", str(path), 1, message, "The file is as it was.")) from None
+        raise BadInput(Finding(Code.UNWRITABLE, str(path), 1, message, "The file is as it was.")) from None

@@ -3,17 +3,25 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
+
+from pooldocs.base.codes import Code, Severity
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Finding:
+    code: Code
     file: str
     line: int
-    severity: Literal["error", "warning"]
-    code: str
     message: str
     fix: str = ""
+    fatal: bool = False  # a warning that leaves this command nothing to do
+
+    @property
+    def severity(self) -> Severity:
+        return "error" if self.fatal else self.code.row.severity
+
+    def __lt__(self, other: "Finding") -> bool:
+        return (self.file, self.line, self.severity, str(self)) < (other.file, other.line, other.severity, str(other))
 
     def __str__(self) -> str:
         head = f"{self.file}:{self.line}: {self.severity} [{self.code}] {self.message}"
@@ -34,14 +42,6 @@ class Finding:
         return f"::{self.severity} file={file},line={self.line},title={self.code}::{self.explanation.translate(data)}"
 
 
-def error(code: str, file: str, line: int, message: str, fix: str = "") -> Finding:
-    return Finding(file, line, "error", code, message, fix)
-
-
-def warning(code: str, file: str, line: int, message: str, fix: str = "") -> Finding:
-    return Finding(file, line, "warning", code, message, fix)
-
-
 def errors(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity == "error"]
 
@@ -52,6 +52,17 @@ class BadInput(Exception):
     def __init__(self, *findings: Finding) -> None:
         super().__init__("\n".join(map(str, findings)))
         self.findings = findings
+
+
+class Mistake(Exception):
+    """A finding that lacks its place. What a template calls raises it, and it is reported at the line of the call."""
+
+    def __init__(self, message: str, fix: str = "", code: Code = Code.TEMPLATE) -> None:
+        super().__init__(message)
+        self.fix, self.code = fix, code
+
+    def at(self, file: str, line: int) -> Finding:
+        return Finding(self.code, file, line, str(self), self.fix)
 
 
 class NoAnswer(Exception):

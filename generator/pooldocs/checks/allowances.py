@@ -11,8 +11,6 @@ from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory.loader import MAX_SIZE
 
 _MARK = re.compile(r"pooldocs: *allow +([a-z, -]+)")
-# Beside warnings: a tutorial may show a job that matches nothing, or a file that comes from elsewhere.
-_ALLOWABLE_ERRORS = {"no-match", "missing-file"}
 
 
 def without_allowed(findings: Iterable[Finding], site: Path) -> list[Finding]:
@@ -25,7 +23,7 @@ def without_allowed(findings: Iterable[Finding], site: Path) -> list[Finding]:
         return []
 
     def allowed(finding: Finding) -> bool:
-        if finding.severity == "error" and finding.code not in _ALLOWABLE_ERRORS:
+        if not finding.code.row.allowable:
             return False
         near = "\n".join(lines(finding.file)[max(finding.line - 2, 0) : max(finding.line, 2)])
         return any(finding.code in re.split("[, ]+", codes) for codes in _MARK.findall(near))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pooldocs import catalog, compat
-from pooldocs.base.findings import BadInput, Finding, error, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import listed, suggestion
 from pooldocs.catalog.cwltool import FIRST_RELEASE, SPELLINGS, CudaFields, cuda_fields, knows_cuda
 from pooldocs.inventory import Gpu
@@ -13,7 +14,7 @@ from pooldocs.tutorial import Save, Snippet, Walk
 
 NAMESPACE = "http://commonwl.org/cwltool#"
 _CLASS = "CUDARequirement"
-Complaint = tuple[int, str, str, str]  # line, code, message and fix
+Complaint = tuple[int, Code, str, str]  # line, code, message and fix
 
 
 def _requirements(node: object) -> Iterator[tuple[str, tree.Mapping, int]]:
@@ -37,7 +38,7 @@ def _namespace(document: object, written: str, line: int) -> Iterator[Complaint]
     meaning = declared.get(prefix) if isinstance(declared, dict) else None
     if NAMESPACE + _CLASS not in (written, f"{meaning}{name}"):
         fix = f"Write `cwltool:{_CLASS}`, and under `$namespaces` exactly `cwltool: {NAMESPACE}`."
-        yield line, "cwl-namespace", f"cwltool will call `{written[:80]}` an undefined reference.", fix
+        yield line, Code.CWL_NAMESPACE, f"cwltool will call `{written[:80]}` an undefined reference.", fix
 
 
 def _names(fields: tree.Mapping, line: int, release: str) -> Iterator[Complaint]:
@@ -45,9 +46,9 @@ def _names(fields: tree.Mapping, line: int, release: str) -> Iterator[Complaint]
     renamed = {old: new for other in SPELLINGS.values() for old, new in zip(other, right, strict=True)}
     for name in (name for name in fields if name not in (*right, "class") and ":" not in name):
         fix = f"That release calls it `{renamed[name]}`." if name in renamed else suggestion(name, right, "fields")
-        yield fields.lines[name], "cwl-field", f"cwltool {release} has no field `{name[:80]}` here.", fix
+        yield fields.lines[name], Code.CWL_FIELD, f"cwltool {release} has no field `{name[:80]}` here.", fix
     for name in (name for name in (right.version, right.capability) if name not in map(renamed.get, fields)):
-        yield line, "cwl-field", f"cwltool {release} requires `{name}` here.", "Add it, with its value in quotes."
+        yield line, Code.CWL_FIELD, f"cwltool {release} requires `{name}` here.", "Add it, with its value in quotes."
 
 
 def _values(fields: tree.Mapping, names: CudaFields, text: str, gpus: Sequence[Gpu]) -> Iterator[Complaint]:
@@ -60,11 +61,11 @@ def _values(fields: tree.Mapping, names: CudaFields, text: str, gpus: Sequence[G
             continue
         line = fields.lines[name]
         if re.search(rf"{name}:\s+{re.escape(value)}", text.split("\n")[line - 1]):
-            yield line, "cwl-field", f"`{name}` is a number here, and cwltool wants text.", f'Write "{value}".'
+            yield line, Code.CWL_FIELD, f"`{name}` is a number here, and cwltool wants text.", f'Write "{value}".'
         # As floats, because that is how cwltool compares versions.
         if lower := [known for known in values if float(known) < float(value)]:
             message = f"`{name}` is {value}, and this page's job can get a card where {what} is {listed(lower, 'or')}."
-            yield line, "cwl-unmet", message, f'Write "{min(lower, key=float)}" or less.'
+            yield line, Code.CWL_UNMET, message, f'Write "{min(lower, key=float)}" or less.'
 
 
 def _check_snippet(snippet: Snippet, walk: Walk) -> Iterator[Finding]:
@@ -79,16 +80,16 @@ def _check_snippet(snippet: Snippet, walk: Walk) -> Iterator[Finding]:
         if entry is None or (entry.version.count(".") < 2 and not catalog.older(entry.version, FIRST_RELEASE)):
             message = f"`{_CLASS}` is not checked: the inventory has no full cwltool version for pool {pool.name}."
             fix = "Give `software.cwltool.version` as `cwltool --version` prints it."
-            yield warning("unknown-version", pool.file, pool.lines["cwltool" if entry else ""], message, fix)
+            yield Finding(Code.UNKNOWN_VERSION, pool.file, pool.lines["cwltool" if entry else ""], message, fix)
         elif not knows_cuda(entry.version):
             message = f"cwltool {entry.version} predates `cwltool:{_CLASS}`, which {walk.page} uses."
             fix = f"Upgrade to {FIRST_RELEASE} or later. If it was newer once, another package has downgraded it."
-            yield error("old-cwltool", pool.file, pool.lines["cwltool"], message, fix)
+            yield Finding(Code.OLD_CWLTOOL, pool.file, pool.lines["cwltool"], message, fix)
         else:
             complaints += _names(fields, line, entry.version)
             complaints += _values(fields, cuda_fields(entry.version), snippet.text, gpus)
         for number, code, message, fix in complaints:
-            yield error(code, snippet.path, snippet.source_line(number), message, fix)
+            yield Finding(code, snippet.path, snippet.source_line(number), message, fix)
 
 
 def check_cwl(walks: Sequence[Walk]) -> list[Finding]:

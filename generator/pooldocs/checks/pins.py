@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from pooldocs import catalog, compat
-from pooldocs.base.findings import Finding, error, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed, suggestion
 from pooldocs.inventory import Environment, Kind, Pool
@@ -49,17 +50,17 @@ def _drivers(pool: Pool, kinds: list[Kind]) -> Iterator[Finding]:
         near = suggestion(gpu.name, (card.name for card in catalog.cards().values()))
         fix = "Give its `capability`, from `nvidia-smi --query-gpu=name,compute_cap --format=csv`."
         message = f"The catalog does not know {described(same)}, so no pin can be checked against it."
-        yield warning("unknown-card", pool.file, gpu.line, message, f"{near} {fix}" if "mean" in near else fix)
+        yield Finding(Code.UNKNOWN_CARD, pool.file, gpu.line, message, f"{near} {fix}" if "mean" in near else fix)
     if pool.environments and (hosts := [host for kind in kinds if not kind.gpu.driver for host in kind.hosts]):
         message = f"The driver of {listed(hosts)} is not known, so no pin can be checked against it."
         fix = "Add `driver:`, from `nvidia-smi`, or run `pooldocs sync --write`."
-        yield warning("unknown-driver", pool.file, pool.hosts[hosts[0]].line, message, fix)
+        yield Finding(Code.UNKNOWN_DRIVER, pool.file, pool.hosts[hosts[0]].line, message, fix)
     for same in grouped(filter(_past_last_driver, kinds), lambda kind: catalog.generation(kind.gpu.capability)):
         generation = catalog.generation(same[0].gpu.capability)
         assert generation
         message = f"Driver {listed(kind.gpu.driver for kind in same)} does not support {described(same)}."
         fix = f"The last branch for {generation.name} is {generation.last_driver}. Install that, or retire the card."
-        yield error("new-driver", pool.file, same[0].gpu.line, message, fix)
+        yield Finding(Code.NEW_DRIVER, pool.file, same[0].gpu.line, message, fix)
 
 
 def _past_last_driver(kind: Kind) -> bool:
@@ -74,14 +75,15 @@ def _unserved(pool: Pool, kinds: list[Kind]) -> Iterator[Finding]:
     failing = [kind for kind in kinds if all(v.fails for v in verdicts(kind)) and not _past_last_driver(kind)]
     for same in grouped(failing, lambda kind: verdicts(kind)[0].code):
         code = verdicts(same[0])[0].code
-        if code == "no-kernel":
+        assert code
+        if code == Code.NO_KERNEL:
             message = f"torch {first.build} has no code for {described(same)}."
         else:
             reasons = listed(verdicts(kind)[0].reason for kind in same)
             message = f"torch {first.build} cannot run on {described(same)}: it {reasons}."
         for env, verdict in zip(others, verdicts(same[0])[1:], strict=True):
             message += f" Nor does {env.name}: {env.build} {verdict.reason}."
-        yield error(code, pool.file, first.line, message, advice(pool, first))
+        yield Finding(code, pool.file, first.line, message, advice(pool, first))
 
 
 def _doubts(pool: Pool, env: Environment) -> Iterator[Finding]:
@@ -89,21 +91,23 @@ def _doubts(pool: Pool, env: Environment) -> Iterator[Finding]:
     for same in grouped(kinds, lambda kind: compat.judge(build, kind.gpu, env.python_version).code):
         verdict = compat.judge(build, same[0].gpu, env.python_version)
         message = f"torch {build} {verdict.reason}: {described(same)}."
-        if verdict.code == "unknown-build":
+        if verdict.code == Code.UNKNOWN_BUILD:
             message = f"Whether torch {build} runs on {described(same)} is not known: it {verdict.reason}."
             siblings = listed(other for other in catalog.builds() if other.release == build.release)
             fix = f"Run `pooldocs wheels --inspect {env.python}` and add the `architectures` that it prints."
-            yield warning("unknown-build", pool.file, env.line, message, fix + f" Known: {siblings}." * bool(siblings))
-        elif verdict.code == "ptx-only":
-            yield warning("ptx-only", pool.file, env.line, message, advice(pool, env))
+            yield Finding(
+                Code.UNKNOWN_BUILD, pool.file, env.line, message, fix + f" Known: {siblings}." * bool(siblings)
+            )
+        elif verdict.code == Code.PTX_ONLY:
+            yield Finding(Code.PTX_ONLY, pool.file, env.line, message, advice(pool, env))
     hit = [(c, kind) for kind in kinds for c in compat.caveats_for(build, kind.gpu.capability) if not c.trigger]
     for pairs in grouped(hit, lambda pair: pair[0]):
         message = f"torch {build} on {described([kind for _, kind in pairs])}: {pairs[0][0].text}."
-        yield warning("caveat", pool.file, env.line, message, advice(pool, env))
+        yield Finding(Code.CAVEAT, pool.file, env.line, message, advice(pool, env))
     if kinds and build.confidence == "low":
         message = f"The catalog's architecture list for torch {build} is second-hand."
         fix = f"Confirm it with `pooldocs wheels --inspect {env.python}`, and add the `architectures` that it prints."
-        yield warning("unknown-build", pool.file, env.line, message, fix)
+        yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, fix)
 
 
 def _fences(pool: Pool) -> Iterator[Finding]:
@@ -112,7 +116,7 @@ def _fences(pool: Pool) -> Iterator[Finding]:
         try:
             scheduler_of(pool).fence(pool, env, None)
         except Unfenceable as problem:
-            yield error("no-fence", pool.file, problem.gpu.line, str(problem), problem.fix)
+            yield Finding(Code.NO_FENCE, pool.file, problem.gpu.line, str(problem), problem.fix)
 
 
 def check_pins(pool: Pool) -> list[Finding]:
@@ -126,5 +130,5 @@ def check_pins(pool: Pool) -> list[Finding]:
         if sound and kinds and not compat.kinds_for(env, pool) and not env.build.cpu_only:
             reason = compat.judge(env.build, kinds[0].gpu, env.python_version).reason
             message = f"Environment {env.name} runs on no card of pool {pool.name}: torch {env.build} {reason}."
-            findings.append(warning("unused-environment", pool.file, env.line, message, advice(pool, env)))
+            findings.append(Finding(Code.UNUSED_ENVIRONMENT, pool.file, env.line, message, advice(pool, env)))
     return findings + list(_fences(pool) if sound and kinds else ())

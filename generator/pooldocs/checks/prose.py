@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pooldocs import catalog
-from pooldocs.base.findings import Finding, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Inventory
 from pooldocs.tutorial import Page
@@ -38,18 +39,18 @@ class _Facts:
         self.models = {spelling for name in names for spelling in _spellings(name)}
         self.builds = [env.build for pool in inventory.pools for env in pool.environments]
 
-    def stale(self, line: str) -> Iterator[tuple[str, str, str]]:
+    def stale(self, line: str) -> Iterator[tuple[Code, str, str]]:
         for found in _MODEL.finditer(line):
             if catalog.model_key(found[0]) not in self.models:
-                yield "stale-model", f"This names {found[0]}, and no pool has one.", "Print it from `pool.models`."
+                yield Code.STALE_MODEL, f"This names {found[0]}, and no pool has one.", "Print it from `pool.models`."
         pins = f"The pins are {listed(self.builds)}." if self.builds else "Nothing is pinned."
         for found in _VERSION.finditer(line):
             version = found[1] or found[2]
             if not any(f"{build.release}.".startswith(f"{version}.") for build in self.builds):
-                yield "stale-pin", f"This names torch {version}. {pins}", "Print `env.build.release`."
+                yield Code.STALE_PIN, f"This names torch {version}. {pins}", "Print `env.build.release`."
         for variant in _VARIANT.findall(line):
             if all(build.variant != variant for build in self.builds):
-                yield "stale-pin", f"This names {variant}. {pins}", "Print `env.build.variant`."
+                yield Code.STALE_PIN, f"This names {variant}. {pins}", "Print `env.build.variant`."
 
 
 def check_prose(inventory: Inventory, pages: Sequence[Page], snippets: Mapping[str, str]) -> list[Finding]:
@@ -59,13 +60,13 @@ def check_prose(inventory: Inventory, pages: Sequence[Page], snippets: Mapping[s
     for file, source in [*((page.path, page.source) for page in ours), *snippets.items()]:
         for number, line in enumerate(source.split("\n"), 1):
             for code, message, fix in facts.stale(line) if _DIGIT.search(line) or "titan" in line.lower() else ():
-                findings.append(warning(code, file, number, message, f"{fix} {_ALLOW.format(code)}"))
+                findings.append(Finding(code, file, number, message, f"{fix} {_ALLOW.format(code)}"))
     for page in ours:
         for block in _FENCE.finditer(page.source) if any(walk.steps for walk in page.walks) else ():
             if block[2] != "mermaid":
                 number, message = page.source.count("\n", 0, block.start()) + 1, "No walk tests this typed code block."
-                fix = f"Move it to snippets/ and show it with `run` or `save`. {_ALLOW.format('typed-code')}"
-                findings.append(warning("typed-code", page.path, number, message, fix))
+                fix = f"Move it to snippets/ and show it with `run` or `save`. {_ALLOW.format(Code.TYPED_CODE)}"
+                findings.append(Finding(Code.TYPED_CODE, page.path, number, message, fix))
     return findings
 
 
@@ -76,12 +77,12 @@ def check_unused(paths: Iterable[str], used: Mapping[str, str], pages: Sequence[
         {name for page in pages for name in re.findall(r"""["']([^"'\n]+)(?=["'])""", page.source)} if unused else ()
     )
     return [
-        warning(
-            "unused-snippet",
+        Finding(
+            Code.UNUSED_SNIPPET,
             path,
             1,
             "No page uses this snippet.",
-            f"Use or delete it. {_ALLOW.format('unused-snippet')}",
+            f"Use or delete it. {_ALLOW.format(Code.UNUSED_SNIPPET)}",
         )
         for path in unused
         if path.removeprefix("snippets/") not in named

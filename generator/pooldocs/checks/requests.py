@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pooldocs import compat
-from pooldocs.base.findings import Finding, error, errors, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding, errors
 from pooldocs.base.wording import listed, suggestion
 from pooldocs.inventory import Environment, Pool
 from pooldocs.schedulers import Match, Scheduler, Unfenceable, scheduler_of
@@ -27,7 +28,7 @@ def judge_request(match: Match, file: str, pool: Pool, env: Environment | None) 
     if not match.hosts:
         message = f"This request matches no {'card' if match.wants_gpus else 'worker'} of pool {pool.name}."
         reasons = [f"{listed(refused, most=3)}: {reason}." for reason, refused in match.refused.items()]
-        return [*match.findings, error("no-match", file, match.line, message, "\n".join(reasons[:6]))]
+        return [*match.findings, Finding(Code.NO_MATCH, file, match.line, message, "\n".join(reasons[:6]))]
     wrong, usable = [], compat.kinds_for(env, pool)
     unfit = [kind for kind in pool.kinds if kind not in usable]
     accepted = set(match.gpus if unfit else ())
@@ -40,7 +41,7 @@ def judge_request(match: Match, file: str, pool: Pool, env: Environment | None) 
     if not wrong:
         return match.findings
     message = f"This job can land on {'; and on '.join(wrong[:4])}."
-    return [*match.findings, error("wrong-card", file, match.line, message, _fence_advice(pool, env))]
+    return [*match.findings, Finding(Code.WRONG_CARD, file, match.line, message, _fence_advice(pool, env))]
 
 
 def _missing_files(match: Match, file: str, saved: dict[str, Snippet], commands: str) -> Iterator[Finding]:
@@ -49,7 +50,7 @@ def _missing_files(match: Match, file: str, saved: dict[str, Snippet], commands:
         made = re.search(rf"(?<![\w.-]){re.escape(posixpath.basename(name.rstrip('/')))}(?![\w-])", commands)
         if name not in saved and not made:
             message = f"This job needs `{name}`, which the page never saves."
-            yield error("missing-file", file, line, message, suggestion(name, saved, "files"))
+            yield Finding(Code.MISSING_FILE, file, line, message, suggestion(name, saved, "files"))
 
 
 def _is_request(snippet: Snippet, scheduler: Scheduler) -> bool:
@@ -87,7 +88,7 @@ def _caveats(walk: Walk) -> Iterator[Finding]:
             for snippet in (action.snippet for action in walk.actions if caveat.trigger):
                 if (at := snippet.source.find(caveat.trigger)) >= 0:
                     line, fix = snippet.source.count("\n", 0, at) + 1, "Leave it out for that card, or fence it off."
-                    yield warning("caveat", snippet.path, line, f"{caveat.text}, such as {kind.gpu.name}.", fix)
+                    yield Finding(Code.CAVEAT, snippet.path, line, f"{caveat.text}, such as {kind.gpu.name}.", fix)
 
 
 def check_requests(walks: Sequence[Walk]) -> list[Finding]:

@@ -13,8 +13,9 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from pooldocs.base.codes import Code
 from pooldocs.base.files import cache_folder
-from pooldocs.base.findings import BadInput, Finding, error, warning
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.languages.yaml.tree import parse_tree
 from pooldocs.tutorial import Snippet
 
@@ -93,7 +94,7 @@ def check_syntax(snippets: Iterable[Snippet]) -> list[Finding]:
             _check_shell(list(dict.fromkeys(snippet.text for snippet in unseen)))
         else:
             message = "Shell snippets are not checked: neither ShellCheck nor bash is installed."
-            findings.append(warning("not-checked", unseen[0].path, 1, message, "Install ShellCheck."))
+            findings.append(Finding(Code.NOT_CHECKED, unseen[0].path, 1, message, "Install ShellCheck."))
     checkers: dict[str, Callable[[str], list[Complaint]]]
     checkers = {"python": _python, "yaml": _yaml, "cwl": _yaml, "shell": lambda text: _shell_verdicts.get(text, [])}
     for snippet in distinct:
@@ -103,6 +104,6 @@ def check_syntax(snippets: Iterable[Snippet]) -> list[Finding]:
             place = snippet.path, snippet.source_line(line)
             shown = f"As rendered, the line is: {''.join(snippet.text.splitlines()[line - 1 : line]).strip()[:200]}"
             findings.append(
-                error("syntax", *place, message, shown) if is_error else warning("shellcheck", *place, message)
+                Finding(Code.SYNTAX, *place, message, shown) if is_error else Finding(Code.SHELLCHECK, *place, message)
             )
     return findings

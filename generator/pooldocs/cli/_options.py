@@ -7,7 +7,9 @@ import click
 from pooldocs.base.wording import suggestion
 from pooldocs.inventory import Inventory, Pool
 
-pool_option = click.option("--pool", "pool_name", metavar="NAME", help="Default: the first pool that fits.")
+pool_option = click.option(
+    "--pool", "pool_name", metavar="NAME", help="The pool to work on. Default: the first pool that fits."
+)
 
 
 def choose_pool(inventory: Inventory, name: str | None, fits: Callable[[Pool], object] = bool) -> Pool:

@@ -12,7 +12,7 @@ from pooldocs.site import open_site
 
 @click.command("check")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--format", "style", type=click.Choice(list(FORMATS)), default="text")
+@click.option("--format", "style", type=click.Choice(list(FORMATS)), default="text", help="`github` gives annotations.")
 def command(strict: bool, style: str) -> None:
     """Find where the tutorials disagree with the inventory, without running anything."""
     try:

@@ -10,8 +10,9 @@ from pathlib import Path
 import click
 
 from pooldocs import compat
+from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
-from pooldocs.base.findings import FORMATS, BadInput, Finding, error, errors
+from pooldocs.base.findings import FORMATS, BadInput, Finding, errors
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import counted, listed, suggestion
 from pooldocs.checks import judge_request
@@ -62,7 +63,7 @@ def _lines(match: Match, pool: Pool) -> Iterator[str]:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @pool_option
 @click.option("--environment", metavar="NAME", help="Default: the one whose interpreter the job names.")
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="Of the answer.")
 def command(file: Path, pool_name: str | None, environment: str | None, style: str) -> None:
     """Say which cards a submit file or batch script can land on, and why each other one is refused."""
     findings: list[Finding] = []
@@ -78,7 +79,7 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
             lines += [f"The request on line {match.line}:"] * (len(matches) > 1) + list(_lines(match, pool))
         if not matches:
             message = f"This file asks nothing of {scheduler_of(pool).TITLE}."
-            findings.append(error("bad-request", str(file), 1, message, "Name a submit file or a batch script."))
+            findings.append(Finding(Code.BAD_REQUEST, str(file), 1, message, "Name a submit file or a batch script."))
     except BadInput as problem:
         findings += problem.findings
     findings = sorted(set(findings))
@@ -97,6 +98,6 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
         }
         click.echo(json.dumps(answer, indent=2))
     else:
-        brief = [replace(f, fix="") if f.code == "no-match" else f for f in findings]  # its reasons stand above
+        brief = [replace(f, fix="") if f.code == Code.NO_MATCH else f for f in findings]  # its reasons stand above
         click.echo("\n".join(filter(None, [*lines, FORMATS["text"](brief)])))
     sys.exit(1 if errors(findings) else 0 if any(match.hosts for match in matches) else 3)

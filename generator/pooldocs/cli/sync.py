@@ -88,7 +88,7 @@ def _report_rest(comparison: sync.Comparison, before: Pool, after: Pool, written
 @click.option(
     "--host", metavar="NAME", callback=_name, help="The machine that the output is from, or the one to compare."
 )
-@click.option("--write", is_flag=True, help="Edit the inventory, or make one.")
+@click.option("--write", is_flag=True, help="Edit the inventory or make one, set `updated` to today, and exit 0.")
 @click.option(
     "--scheduler",
     type=click.Choice(list(SCHEDULERS)),
@@ -140,7 +140,7 @@ def command(
     pool = _pool_for(draft.inventory, pool_name, observation.scheduler or scheduler, observation)
     comparison = sync.compare(draft, pool, observation, remove_missing)
     if write and not comparison.compared:
-        raise BadInput(*(replace(finding, severity="error") for finding in comparison.unnamed))
+        raise BadInput(*(replace(finding, fatal=True) for finding in comparison.unnamed))
     drift, edited = comparison.drift, draft
     if write:
         edited = sync.updated(draft, pool, observation, comparison, date.today())

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
+from pooldocs.base.codes import Code
 from pooldocs.base.files import write_atomically
-from pooldocs.base.findings import FORMATS, BadInput, Finding, NoAnswer, error, errors
+from pooldocs.base.findings import FORMATS, BadInput, Finding, NoAnswer, errors
 from pooldocs.base.wording import counted, suggestion
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.cli._progress import Display
@@ -38,8 +39,8 @@ def _walks(site: Site, pages: Sequence[Page], live: bool, pool_name: str | None)
 
 def _no_walk(site: Site, pages: Sequence[Page], live: bool) -> Finding:
     fix = "A walk needs a page with a `run` step" + " and `live: true`" * live + ", and a pool that has its `needs`."
-    return error(
-        "no-walk", pages[0].path if len(pages) == 1 else site.inventory.file, 1, "There is no walk to take.", fix
+    return Finding(
+        Code.NO_WALK, pages[0].path if len(pages) == 1 else site.inventory.file, 1, "There is no walk to take.", fix
     )
 
 
@@ -64,16 +65,36 @@ def _summary(results: Sequence[Result]) -> str:
 
 @click.command("test")
 @click.argument("names", metavar="[PAGE]...", nargs=-1)
-@click.option("--live", is_flag=True, help="Use the real pool, from its login host, instead of a rehearsal.")
+@click.option("--live", is_flag=True, help="Take the `live: true` pages of one real pool, from its login host.")
 @click.option("--record", is_flag=True, help="Write the results to records/, for the pages to show.")
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write the results as JUnit XML.")
 @pool_option
-@click.option("--format", "style", type=click.Choice(["text", "github"]), default="text", help="Of the findings.")
 @click.option(
-    "--wait", type=click.IntRange(1), default=1800, show_default=True, help="Seconds that a live run may take."
+    "--format", "style", type=click.Choice(["text", "github"]), default="text", help="`github` gives annotations."
 )
-@click.option("--max-jobs", type=click.IntRange(1, 256), default=8, show_default=True, help="In a live run's queue.")
-@click.option("--root", type=click.Path(path_type=Path), envvar="POOLDOCS_ROOT", help="Your own Debian root.")
+@click.option(
+    "--wait",
+    metavar="SECONDS",
+    type=click.IntRange(1),
+    default=1800,
+    show_default=True,
+    help="How long a live run may take.",
+)
+@click.option(
+    "--max-jobs",
+    metavar="N",
+    type=click.IntRange(1, 256),
+    default=8,
+    show_default=True,
+    help="How many jobs a live run may have queued.",
+)
+@click.option(
+    "--root",
+    type=click.Path(path_type=Path),
+    envvar="POOLDOCS_ROOT",
+    show_envvar=True,
+    help="Rehearse in your own Debian root.",
+)
 @click.option("-v", "--verbose", is_flag=True, help="Show each step's whole output.")
 def command(
     names: tuple[str, ...],
@@ -116,7 +137,7 @@ def command(
         failures += problem.findings
     except NoAnswer as problem:
         if junit:
-            write_atomically(junit, junit_xml([], [error("not-run", "pooldocs", 1, str(problem))]))
+            write_atomically(junit, junit_xml([], [Finding(Code.NOT_RUN, "pooldocs", 1, str(problem))]))
         raise
     _report(results, failures, style, live)
     if junit:

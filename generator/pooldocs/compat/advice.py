@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from pooldocs import catalog
+from pooldocs.base.codes import Code
 from pooldocs.catalog import Build
 from pooldocs.compat.verdict import caveats_for, judge
 from pooldocs.inventory import Gpu
@@ -18,7 +19,7 @@ def _candidates() -> list[Build]:
 
 def _fits(build: Build, gpu: Gpu, python: str | None) -> bool:
     verdict = judge(build, gpu, python)
-    has_code = verdict.answer == "yes" or verdict.code == "unknown-driver"
+    has_code = verdict.answer == "yes" or verdict.code == Code.UNKNOWN_DRIVER
     return has_code and all(caveat.trigger for caveat in caveats_for(build, gpu.capability))
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import IO
 
 from pooldocs import catalog
+from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.findings import BadInput, Finding
 
 _VERSION, _LIBRARY = "torch/version.py", "torch/lib/libtorch_python.so"
 # No boundary before it: the linker may store the list as the tail of another string.
@@ -70,6 +71,6 @@ def inspect(path: Path) -> Installed:
     except (OSError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as problem:
         message = f"Cannot read a PyTorch build here: {getattr(problem, 'strerror', None) or problem}."
         fix = "Name a whole Linux torch wheel, or the interpreter or folder of an environment that has torch."
-        raise BadInput(error("no-torch", str(path), 1, message, fix)) from None
+        raise BadInput(Finding(Code.NO_TORCH, str(path), 1, message, fix)) from None
     python = re.search(r"(?:-cp3|python3\.)(\d+)", where)
     return Installed(build, f"3.{python[1]}" if python else None)

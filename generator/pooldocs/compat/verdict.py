@@ -6,6 +6,7 @@ from functools import cache
 from typing import Literal
 
 from pooldocs import catalog
+from pooldocs.base.codes import Code
 from pooldocs.catalog import Build, older
 from pooldocs.inventory import Environment, Gpu, Kind, Model, Pool
 
@@ -15,7 +16,7 @@ class Verdict:
     """`reason` goes on from the build's name: "2.8.0+cu128 " + "has no code for capability 6.1"."""
 
     answer: Literal["yes", "no", "unknown"]
-    code: str
+    code: Code | None  # of the finding that it gives rise to
     reason: str
 
     @property
@@ -38,25 +39,27 @@ def _reaches(target: str, capability: float, *, is_ptx: bool) -> bool:
 def _code(build: Build, capability: float | None, driver: str | None) -> Verdict:
     major = catalog.cuda_major(build.cuda) if build.cuda else None
     if capability is None:
-        return Verdict("unknown", "unknown-card", "cannot be judged without the card's capability")
-    missing = Verdict("no", "no-kernel", f"has no code for capability {capability}")
+        return Verdict("unknown", Code.UNKNOWN_CARD, "cannot be judged without the card's capability")
+    missing = Verdict("no", Code.NO_KERNEL, f"has no code for capability {capability}")
     if build.machine_code is None:
         if major and capability < major.lowest_capability:
             return missing
-        return Verdict("unknown", "unknown-build", "has no architecture list in the catalog")
+        return Verdict("unknown", Code.UNKNOWN_BUILD, "has no architecture list in the catalog")
     if native := [target for target in build.machine_code if _reaches(target, capability, is_ptx=False)]:
-        return Verdict("yes", "", f"has machine code sm_{native[-1]}, which runs on capability {capability}")
+        return Verdict("yes", None, f"has machine code sm_{native[-1]}, which runs on capability {capability}")
     if build.ptx is None and capability * 10 > max(_target(target)[0] for target in build.machine_code):
-        return Verdict("unknown", "unknown-build", "has no machine code for it, and its PTX is not known")
+        return Verdict("unknown", Code.UNKNOWN_BUILD, "has no machine code for it, and its PTX is not known")
     ptx = [target for target in build.ptx or () if _reaches(target, capability, is_ptx=True)]
     if not ptx:
         return missing
     compiler = catalog.toolkit_driver(build.cuda or "")
     if compiler is None:
-        return Verdict("unknown", "unknown-build", "has only PTX for it, and the driver that compiles it is not known")
+        return Verdict(
+            "unknown", Code.UNKNOWN_BUILD, "has only PTX for it, and the driver that compiles it is not known"
+        )
     if driver and older(driver, compiler):
-        return Verdict("no", "old-driver", f"has only PTX for it, which needs driver {compiler}, not {driver}")
-    return Verdict("yes", "ptx-only", f"has only PTX (compute_{ptx[-1]}) for it, which is compiled at first use")
+        return Verdict("no", Code.OLD_DRIVER, f"has only PTX for it, which needs driver {compiler}, not {driver}")
+    return Verdict("yes", Code.PTX_ONLY, f"has only PTX (compute_{ptx[-1]}) for it, which is compiled at first use")
 
 
 def driver_too_new(capability: float | None, driver: str | None) -> catalog.Generation | None:
@@ -71,19 +74,19 @@ def _objections(
 ) -> Iterator[Verdict]:
     major = catalog.cuda_major(build.cuda) if build.cuda else None
     if driver is None:
-        yield Verdict("unknown", "unknown-driver", "cannot be judged without the driver's version")
+        yield Verdict("unknown", Code.UNKNOWN_DRIVER, "cannot be judged without the driver's version")
     elif generation := driver_too_new(capability, driver):
         reason = f"finds no card: {generation.name} ends with driver {generation.last_driver}, and this is {driver}"
-        yield Verdict("no", "new-driver", reason)
+        yield Verdict("no", Code.NEW_DRIVER, reason)
     elif major is None:
-        yield Verdict("unknown", "unknown-build", "needs a driver that the catalog does not know")
+        yield Verdict("unknown", Code.UNKNOWN_BUILD, "needs a driver that the catalog does not know")
     elif older(driver, major.driver_floor):
-        yield Verdict("no", "old-driver", f"needs driver {major.driver_floor} or later, not {driver}")
+        yield Verdict("no", Code.OLD_DRIVER, f"needs driver {major.driver_floor} or later, not {driver}")
     if glibc and build.glibc and older(glibc, build.glibc):
-        yield Verdict("no", "old-glibc", f"needs glibc {build.glibc} or later, not {glibc}")
+        yield Verdict("no", Code.OLD_GLIBC, f"needs glibc {build.glibc} or later, not {glibc}")
     if python and (older(python, build.python_min or python) or older(build.python_max or python, python)):
         span = f"{build.python_min} to {build.python_max}" if build.python_max else f"{build.python_min} or later"
-        yield Verdict("no", "wrong-python", f"is built for Python {span}, not {python}")
+        yield Verdict("no", Code.WRONG_PYTHON, f"is built for Python {span}, not {python}")
 
 
 @cache
@@ -91,7 +94,7 @@ def _judge(
     build: Build, capability: float | None, driver: str | None, glibc: str | None, python: str | None
 ) -> Verdict:
     if build.cpu_only:
-        return Verdict("no", "cpu-build", "has no CUDA code at all")
+        return Verdict("no", Code.CPU_BUILD, "has no CUDA code at all")
     verdicts = [_code(build, capability, driver), *_objections(build, capability, driver, glibc, python)]
     return min(verdicts, key=lambda verdict: ("no", "unknown", "yes").index(verdict.answer))
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from pooldocs.base.findings import BadInput, Finding, error
+from pooldocs.base.findings import BadInput, Finding, Mistake
 from pooldocs.base.wording import suggestion
 from pooldocs.expand.snippets import Snippets
-from pooldocs.expand.templating import Mistake, calling_line
+from pooldocs.expand.templating import calling_line
 from pooldocs.inventory import Host
 from pooldocs.languages.escaping import resolve_markdown, unmarked
 from pooldocs.tutorial import Place, Role, Run, Save, Step, Trouble
@@ -54,7 +54,7 @@ class Calls:
                 self._explain_arguments(make, args, options)
                 raise
             except Mistake as mistake:
-                self.findings.append(error(mistake.code, self._walk.page, calling_line(), str(mistake), mistake.fix))
+                self.findings.append(Finding(mistake.code, self._walk.page, calling_line(), str(mistake), mistake.fix))
             except BadInput as problem:
                 self.findings += problem.findings
             return Markup()

@@ -6,7 +6,8 @@ from typing import Any
 from markupsafe import Markup
 
 from pooldocs import catalog, compat
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.catalog.cwltool import FIRST_RELEASE, cuda_fields
 from pooldocs.inventory import Environment, Inventory, Model, Pool
 from pooldocs.languages.written import Written
@@ -28,7 +29,7 @@ def _fencing(write: Callable[[Pool, Environment | None, Model | None], Any], *ar
     try:
         return write(*arguments)
     except Unfenceable as problem:
-        raise BadInput(error("no-fence", arguments[0].file, problem.gpu.line, str(problem), problem.fix)) from None
+        raise BadInput(Finding(Code.NO_FENCE, arguments[0].file, problem.gpu.line, str(problem), problem.fix)) from None
 
 
 def context_for(walk: Walk, inventory: Inventory, has_page: Callable[[str], bool]) -> dict[str, Any]:

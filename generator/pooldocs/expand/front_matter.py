@@ -8,7 +8,8 @@ from typing import Annotated
 from pydantic import BeforeValidator, field_validator
 
 from pooldocs import compat
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import suggestion
 from pooldocs.inventory import Pool
 from pooldocs.inventory.schema import Entry, Label, Switch, split_commas
@@ -67,6 +68,6 @@ def read_front_matter(source: str, file: str) -> tuple[str, FrontMatter]:
     for key in [key for key in tree if key.lower() not in keys]:
         if close := difflib.get_close_matches(key.lower(), keys, n=1, cutoff=0.88):
             message = f"{key}: this key is not known."
-            findings.append(error("unknown-key", file, tree.lines[key], message, f"Did you mean `{close[0]}`?"))
+            findings.append(Finding(Code.UNKNOWN_KEY, file, tree.lines[key], message, f"Did you mean `{close[0]}`?"))
         del tree[key]
     return block, validated(FrontMatter, tree, file, findings)

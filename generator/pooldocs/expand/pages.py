@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pooldocs import compat
+from pooldocs.base.codes import Code
 from pooldocs.base.files import read_text
-from pooldocs.base.findings import BadInput, Finding, error
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import suggestion
 from pooldocs.expand import templating
 from pooldocs.expand.calls import Calls
@@ -62,7 +63,7 @@ class Renderer:
             if name and name not in known:
                 line = page.source.count("\n", 0, page.source.lower().find(f"\n{key}") + 1) + 1
                 message = f"The inventory has no {key} `{name}`."
-                raise BadInput(error("bad-value", page.path, line, message, suggestion(name, known)))
+                raise BadInput(Finding(Code.BAD_VALUE, page.path, line, message, suggestion(name, known)))
 
     def has_page(self, uri: str) -> bool:
         return uri in self._planned and not self._planned[uri].left_out

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.findings import BadInput, Finding, Mistake
 from pooldocs.base.wording import suggestion
 from pooldocs.expand import templating
-from pooldocs.expand.templating import Mistake
 from pooldocs.languages import escaping
 from pooldocs.tutorial import Snippet
 
@@ -57,11 +57,11 @@ class Snippets:
         if path not in self.sources:
             file = self.site / path
             if not path.isprintable() or not file.resolve().is_relative_to(self.folder):
-                raise Mistake(f"`{path}` is outside snippets/.", "Move the file there.", "bad-path")
+                raise Mistake(f"`{path}` is outside snippets/.", "Move the file there.", Code.BAD_PATH)
             if not file.is_file():
                 known = (known.removeprefix("snippets/") for known in self.paths())
                 fix = suggestion(path.removeprefix("snippets/"), known, "snippets")
-                raise Mistake(f"There is no file {path}.", fix, "no-snippet")
+                raise Mistake(f"There is no file {path}.", fix, Code.NO_SNIPPET)
             self.sources[path] = read_text(file, path, MIB)
         return self.sources[path]
 
@@ -81,4 +81,4 @@ class Snippets:
                 f"The value {problem.value[:80]!r} cannot stay plain text at this spot of a {snippet.language} file."
             )
             fix = "Put it into a variable or a quoted string of its own, or simplify it in the inventory."
-            raise BadInput(error("unwritable-value", path, line, message, fix)) from None
+            raise BadInput(Finding(Code.UNWRITABLE_VALUE, path, line, message, fix)) from None

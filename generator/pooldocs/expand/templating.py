@@ -19,8 +19,9 @@ from jinja2 import nodes
 from markupsafe import Markup
 
 from pooldocs.base import wording
+from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, cache_folder
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.findings import BadInput, Finding, Mistake
 from pooldocs.languages.escaping import marked
 
 MAX_RENDERED = 16 * MIB
@@ -34,14 +35,6 @@ _TAGS_ALONE = re.compile(
 )
 _PARTING = "\x01"
 _LITERAL = "If the braces are meant literally, put them between {% raw %} and {% endraw %}."
-
-
-class Mistake(Exception):
-    """Raised by what a template calls. It is reported at the line of the call."""
-
-    def __init__(self, message: str, fix: str = "", code: str = "template") -> None:
-        super().__init__(message)
-        self.fix, self.code = fix, code
 
 
 @jinja2.pass_context  # also keeps Jinja from folding constants past this function
@@ -149,22 +142,22 @@ def render(source: str, file: str, context: Mapping[str, Any], skipped_lines: in
         raise
     except MemoryError:
         message = f"This renders to more than the limit of {MAX_RENDERED // MIB} MiB."
-        raise BadInput(error("limit", file, 1, message, "Look for a loop that runs too long.")) from None
+        raise BadInput(Finding(Code.LIMIT, file, 1, message, "Look for a loop that runs too long.")) from None
     except jinja2.TemplateSyntaxError as problem:
         raise BadInput(
-            error("template", problem.name or file, problem.lineno, f"Jinja: {problem.message}.", _LITERAL)
+            Finding(Code.TEMPLATE, problem.name or file, problem.lineno, f"Jinja: {problem.message}.", _LITERAL)
         ) from None
     except Exception as problem:  # a template can raise whatever Python can
         lines = [frame.lineno for frame in traceback.extract_tb(problem.__traceback__) if frame.filename == file]
         line = (lines[-1] if lines else None) or 1
         if isinstance(problem, Mistake):
-            raise BadInput(error(problem.code, file, line, str(problem), problem.fix)) from None
+            raise BadInput(Finding(problem.code, file, line, str(problem), problem.fix)) from None
         message, _, fix = str(problem).partition("\n")
         if name := re.fullmatch(r"'(\w+)' is undefined", message):
             fix = _HINTS.get(name[1]) or f"{wording.suggestion(name[1], context)} {_LITERAL}"
         elif "sequence was empty" in message or "has no `0`" in message:
             fix = "Say in the front matter what the page `needs`, or guard this with {% if %}."
-        raise BadInput(error("template", file, line, f"{message.rstrip('.')}.", fix)) from None
+        raise BadInput(Finding(Code.TEMPLATE, file, line, f"{message.rstrip('.')}.", fix)) from None
 
 
 _HINTS = {

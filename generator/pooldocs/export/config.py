@@ -8,8 +8,9 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from pooldocs.base.codes import Code
 from pooldocs.base.files import read_text
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.findings import BadInput, Finding
 
 
 def _yaml() -> YAML:
@@ -33,10 +34,10 @@ def read_config(path: Path, children: Collection[Path] = ()) -> Any:
         config = _yaml().load(read_text(path, path.name))
     except YAMLError as problem:
         line = getattr(getattr(problem, "problem_mark", None), "line", 0) + 1
-        raise BadInput(error("yaml", path.name, line, "This is not YAML.", "`mkdocs build` says why.")) from None
+        raise BadInput(Finding(Code.YAML, path.name, line, "This is not YAML.", "`mkdocs build` says why.")) from None
     if not isinstance(config, dict) or path.resolve() in children:
         fix = "It needs `site_name: ...`, and must not inherit from itself."
-        raise BadInput(error("yaml", path.name, 1, "This is not a configuration for MkDocs.", fix))
+        raise BadInput(Finding(Code.YAML, path.name, 1, "This is not a configuration for MkDocs.", fix))
     if parent := config.pop("INHERIT", None):
         return _merged(read_config(path.parent / str(parent), [*children, path.resolve()]), config)
     return config

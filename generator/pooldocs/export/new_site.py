@@ -7,7 +7,8 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.export.config import config_bytes, read_config
 
 _PACKAGE = Path(__file__).parent.parent
@@ -63,7 +64,7 @@ def write_new(target: Path, files: dict[str, bytes]) -> None:
     if found := sorted({path for name in files for path in _obstacles(target, name)}, key=lambda p: (len(p.parts), p)):
         others = f", and so do {len(found) - 1} more of the files to be written" * (len(found) > 1)
         fix = "Nothing was written. Name a new folder; to add pooldocs to a site that you have, copy from there."
-        raise BadInput(error("exists", str(found[0]), 1, f"This exists{others}.", fix))
+        raise BadInput(Finding(Code.EXISTS, str(found[0]), 1, f"This exists{others}.", fix))
     written = []
     try:
         for name, content in files.items():
@@ -76,4 +77,6 @@ def write_new(target: Path, files: dict[str, bytes]) -> None:
             with suppress(OSError):
                 path.unlink()
         message = f"Cannot write here: {problem.strerror}."
-        raise BadInput(error("unwritable", str(target), 1, message, "Check the permissions and the space.")) from None
+        raise BadInput(
+            Finding(Code.UNWRITABLE, str(target), 1, message, "Check the permissions and the space.")
+        ) from None

@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.export.config import as_entries, config_bytes, options_by_name, read_config
 from pooldocs.publish import Publication, styling
 from pooldocs.publish.links import prune_nav
@@ -57,7 +58,7 @@ def _check_target(target: Path, site: Site) -> None:
         message = "Something is there already, and `pooldocs render` did not write it."
     else:
         return
-    raise BadInput(error("exists", str(target), 1, message, "Nothing was changed. Name a new or empty folder."))
+    raise BadInput(Finding(Code.EXISTS, str(target), 1, message, "Nothing was changed. Name a new or empty folder."))
 
 
 def _write_docs(site: Site, publication: Publication, docs: Path) -> None:
@@ -93,4 +94,6 @@ def write_plain_site(site: Site, target: Path) -> None:
                 shutil.move(draft / name, target / name)
     except OSError as problem:
         message = f"Cannot write the plain site: {problem}."
-        raise BadInput(error("unwritable", str(target), 1, message, "Check that path and its permissions.")) from None
+        raise BadInput(
+            Finding(Code.UNWRITABLE, str(target), 1, message, "Check that path and its permissions.")
+        ) from None

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pooldocs import catalog
+from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.garbage import uncollected
 from pooldocs.inventory import schema
 from pooldocs.inventory.model import Environment, Gpu, Host, Inventory, Named, Pool, Sharing
@@ -22,7 +23,7 @@ def find_inventory(folder: Path) -> Path:
     """The inventory of a site, or where it would be."""
     usual, other = folder / "inventory.yml", folder / "inventory.yaml"
     if usual.exists() and other.exists():
-        raise BadInput(error("two-inventories", other.name, 1, f"There is also an {usual.name}.", "Keep one."))
+        raise BadInput(Finding(Code.TWO_INVENTORIES, other.name, 1, f"There is also an {usual.name}.", "Keep one."))
     return other if other.exists() else usual
 
 
@@ -31,7 +32,7 @@ def read_inventory(folder: Path) -> tuple[str, str]:
     path = find_inventory(folder)
     if not path.exists():
         fix = "Work in the site's folder. For a new site, run `pooldocs init DIR` or `pooldocs sync --write`."
-        raise BadInput(error("no-inventory", path.name, 1, "This folder has no inventory.", fix))
+        raise BadInput(Finding(Code.NO_INVENTORY, path.name, 1, "This folder has no inventory.", fix))
     return read_text(path, path.name, MAX_SIZE), path.name
 
 
@@ -54,7 +55,7 @@ def _refuse_newer_format(tree: object, file: str) -> None:
     stated = str(tree.get("format")) if isinstance(tree, dict) else ""
     if re.fullmatch("[0-9]{1,9}", stated) and int(stated) > schema.FORMAT:
         message = f"format: this inventory has format {stated}, and this pooldocs reads up to {schema.FORMAT}."
-        raise BadInput(error("newer-format", file, line_of(tree, ["format"]), message, "Upgrade pooldocs."))
+        raise BadInput(Finding(Code.NEWER_FORMAT, file, line_of(tree, ["format"]), message, "Upgrade pooldocs."))
 
 
 def _sharing(entry: schema.SharingEntry, inherited: Sharing) -> Sharing:
@@ -75,12 +76,12 @@ class _PoolReader:
     def pool(self, entry: schema.PoolEntry) -> Pool:
         if sum(gpu.count for host in entry.hosts.values() for gpu in host.gpus) > MAX_POOL_CARDS:
             message = f"pools.{self.name} has more cards than the limit of {MAX_POOL_CARDS:,}."
-            raise BadInput(error("limit", self.file, self.line(), message, "Check each `count`."))
+            raise BadInput(Finding(Code.LIMIT, self.file, self.line(), message, "Check each `count`."))
         spelt: dict[str, str] = {}
         for name in entry.hosts:
             if (first := spelt.setdefault(name.lower(), name)) != name:
                 message = f"pools.{self.name}.hosts.{name}: this is the same host as {first}."
-                raise BadInput(error("duplicate-key", self.file, self.line("hosts", name), message, "Remove one."))
+                raise BadInput(Finding(Code.DUPLICATE_KEY, self.file, self.line("hosts", name), message, "Remove one."))
         sharing = _sharing(entry, Sharing())
         return Pool(
             self.name,

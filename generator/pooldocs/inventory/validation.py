@@ -6,7 +6,8 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from pooldocs.base.findings import BadInput, Finding, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import suggestion
 from pooldocs.languages.yaml.tree import dotted, line_of
 
@@ -42,21 +43,21 @@ def _finding(problem: ErrorDetails, schema: type[BaseModel], tree: object, file:
     match problem["type"]:
         case "extra_forbidden":
             fix = suggestion(str(path[-1]), _keys_at(schema, path[:-1]), "keys")
-            return error("unknown-key", file, line, f"{where}: this key is not known.", fix)
+            return Finding(Code.UNKNOWN_KEY, file, line, f"{where}: this key is not known.", fix)
         case "missing":
-            return error("missing-key", file, line, f"{where} is missing.", f"Add `{path[-1]}:`.")
+            return Finding(Code.MISSING_KEY, file, line, f"{where} is missing.", f"Add `{path[-1]}:`.")
         case "empty":
-            return error("empty-key", file, line, f"{where} is empty.", fix)
+            return Finding(Code.EMPTY_KEY, file, line, f"{where} is empty.", fix)
         case "limit":
-            return error("limit", file, line, f"{where}: {value} is out of range.", fix)
+            return Finding(Code.LIMIT, file, line, f"{where}: {value} is out of range.", fix)
         case "too_long":
             message = f"{where} has more entries than the limit of {problem['ctx']['max_length']:,}."
-            return error("limit", file, line, message, "Split it.")
+            return Finding(Code.LIMIT, file, line, message, "Split it.")
         case "uuid":
-            return error("duplicate-uuid", file, line, f"{where}: {value} is listed twice.", fix)
+            return Finding(Code.DUPLICATE_UUID, file, line, f"{where}: {value} is listed twice.", fix)
         case "capability":
-            return error("wrong-capability", file, line, f"{where}: {value} contradicts the catalog.", fix)
-    return error("bad-value", file, line, f"{where}: cannot use {value}.", _SHAPES.get(problem["type"], fix))
+            return Finding(Code.WRONG_CAPABILITY, file, line, f"{where}: {value} contradicts the catalog.", fix)
+    return Finding(Code.BAD_VALUE, file, line, f"{where}: cannot use {value}.", _SHAPES.get(problem["type"], fix))
 
 
 def validated(schema: type[M], tree: object, file: str, earlier: list[Finding]) -> M:
@@ -67,9 +68,11 @@ def validated(schema: type[M], tree: object, file: str, earlier: list[Finding]) 
         found = [_finding(problem, schema, tree, file) for problem in failure.errors(include_url=False)]
         # A mistake under an anchor comes back with every alias, and a misspelt key is also a missing one.
         once = {(f.line, f.code, f.fix, re.sub(r"^\S*\.", "", f.message)): f for f in reversed(found)}.values()
-        misspelt = {f.fix.replace("Did you mean", "Add").replace("`?", ":`.") for f in once if f.code == "unknown-key"}
+        misspelt = {
+            f.fix.replace("Did you mean", "Add").replace("`?", ":`.") for f in once if f.code == Code.UNKNOWN_KEY
+        }
         raise BadInput(
-            *sorted([*earlier, *(f for f in once if f.fix not in misspelt or f.code != "missing-key")])
+            *sorted([*earlier, *(f for f in once if f.fix not in misspelt or f.code != Code.MISSING_KEY)])
         ) from None
     if earlier:
         raise BadInput(*earlier)

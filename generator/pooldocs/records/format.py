@@ -7,8 +7,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text, write_atomically
-from pooldocs.base.findings import BadInput, warning
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.tutorial import Walk
 
 FORMAT = 1
@@ -80,7 +81,7 @@ def read_record(folder: Path, file: str) -> Record | None:
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
     except (ValueError, RecursionError) as problem:
         line, cause = getattr(problem, "lineno", 1), "it is not whole JSON"
-    raise BadInput(warning("damaged-record", file, line, f"This record is ignored: {cause}.", fix))
+    raise BadInput(Finding(Code.DAMAGED_RECORD, file, line, f"This record is ignored: {cause}.", fix))
 
 
 def write_record(folder: Path, file: str, record: Record) -> None:

@@ -3,7 +3,8 @@
 import re
 
 from pooldocs import catalog
-from pooldocs.base.findings import Finding, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
 from pooldocs.records import SIMULATION_NOTICE, Facts
 from pooldocs.tutorial import Walk
@@ -32,7 +33,7 @@ def is_simulated(output: str) -> bool:
 def wrong_model(walk: Walk, facts: Facts) -> Finding | None:
     if walk.model and facts.model and catalog.model_key(facts.model) != catalog.model_key(walk.model.name):
         message = f"The walk for {walk.model.name} ran on {facts.model}."
-        return error("wrong-evidence", walk.page, 1, message, "Have its job ask for the card with `{{ fence }}`.")
+        return Finding(Code.WRONG_EVIDENCE, walk.page, 1, message, "Have its job ask for the card with `{{ fence }}`.")
     return None
 
 
@@ -42,13 +43,13 @@ def unproven(walk: Walk, facts: Facts) -> Finding | None:
     needed = ("host", "model", "driver", *(["torch"] if env else [])) if walk.model else ()
     if missing := [f"`{LABELS[name]}: ...`" for name in needed if getattr(facts, name) is None]:
         message = f"The walk for {walk.name} proves nothing about that card: no step printed {listed(missing, 'or')}."
-        return error("no-evidence", walk.page, 1, message, "Print these lines in the job, as check_gpu.py does.")
+        return Finding(Code.NO_EVIDENCE, walk.page, 1, message, "Print these lines in the job, as check_gpu.py does.")
     # Wheels that pip installs by default have not always named their variant, but their CUDA version tells it.
     variant = "cu" + (facts.build_cuda or "").replace(".", "")
     if env and facts.torch and str(env.build) not in (facts.torch, f"{facts.torch}+{variant}"):
         message = f"The job found torch {facts.torch} at {env.python}, and the pin is {env.build}."
         fix = "Someone has changed the environment. Install the pin again, or move it with `pooldocs sync --write`."
-        return error("wrong-evidence", pool.file, env.line, message, fix)
+        return Finding(Code.WRONG_EVIDENCE, pool.file, env.line, message, fix)
     if not (facts.driver and facts.host):
         return None
     if (host := pool.find_host(facts.host)) is None:
@@ -57,4 +58,6 @@ def unproven(walk: Walk, facts: Facts) -> Finding | None:
         message = f"The job found driver {facts.driver} on {host.name}, and the inventory has {host.driver or 'none'}."
     else:
         return None
-    return error("wrong-evidence", pool.file, host.line if host else pool.lines[""], message, "Run `pooldocs sync`.")
+    return Finding(
+        Code.WRONG_EVIDENCE, pool.file, host.line if host else pool.lines[""], message, "Run `pooldocs sync`."
+    )

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pooldocs.base.findings import Finding, error, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 from pooldocs.records import Facts, RecordKind
 from pooldocs.tutorial import Run, Save, Walk
 
@@ -32,7 +33,7 @@ class Result:
 
     def give_up(self, why: str) -> None:
         self.outcome, self.problem = "not run", why
-        self.finding = warning("not-run", self.walk.page, 1, f"The walk for {self.walk.name} was not run: {why}.")
+        self.finding = Finding(Code.NOT_RUN, self.walk.page, 1, f"The walk for {self.walk.name} was not run: {why}.")
 
     def fail(self, step: StepResult, why: str, host: str) -> None:
         action = step.action
@@ -43,7 +44,7 @@ class Result:
         command = action.snippet.text.splitlines() if isinstance(action, Run) else [f"(save {action.snippet.name})"]
         details = [f"Command, on {host}:", *_indented(command), "Output:", *_indented(lines)]
         message = f"For {self.walk.name}, {self.problem}"
-        self.finding = error("step-failed", self.walk.page, action.line, message, "\n".join(details))
+        self.finding = Finding(Code.STEP_FAILED, self.walk.page, action.line, message, "\n".join(details))
 
     def contradict(self, finding: Finding) -> None:
         self.outcome, self.problem, self.finding = "failed", finding.message, finding

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory import Memory, Sharing
 
 T = TypeVar("T")
@@ -68,7 +69,7 @@ def same_size(one: int, other: int) -> bool:
 
 def truncated(file: str, line: int, what: str, command: str) -> BadInput:
     message = f"This output is truncated: {what}."
-    return BadInput(error("truncated", file, line, message, f"Save the whole output of `{command}` again."))
+    return BadInput(Finding(Code.TRUNCATED, file, line, message, f"Save the whole output of `{command}` again."))
 
 
 def required(parse: Callable[[str], T], text: object, what: str, file: str, line: int) -> T:
@@ -77,7 +78,7 @@ def required(parse: Callable[[str], T], text: object, what: str, file: str, line
         return parse(str(text))
     except ValueError as problem:
         shown = repr(str(text)[:80])
-        raise BadInput(error("bad-output", file, line, f"Cannot use {shown} as {what}.", str(problem))) from None
+        raise BadInput(Finding(Code.BAD_OUTPUT, file, line, f"Cannot use {shown} as {what}.", str(problem))) from None
 
 
 def optional(parse: Callable[[str], T], text: object) -> T | None:

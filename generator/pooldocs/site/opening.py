@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from pooldocs import checks
+from pooldocs.base.codes import Code
 from pooldocs.base.files import read_text
-from pooldocs.base.findings import BadInput, Finding, errors, warning
+from pooldocs.base.findings import BadInput, Finding, errors
 from pooldocs.base.garbage import uncollected
 from pooldocs.base.wording import listed
 from pooldocs.expand import Renderer
@@ -96,7 +97,7 @@ def _read_records(site: Site) -> Iterator[Finding]:
         for record, changed in standing(walk, site.records).expired:
             message = f"The {record.kind} record of {walk.name} is out of date: the {listed(changed)} changed."
             fix = f"Run `pooldocs test {'--live ' * (record.kind == 'live')}--record {walk.page}`."
-            yield warning("out-of-date", record_file(walk, record.kind), 1, message, fix)
+            yield Finding(Code.OUT_OF_DATE, record_file(walk, record.kind), 1, message, fix)
 
 
 def render_pages(folder: Path, settings: Settings, inventory: Inventory) -> tuple[Renderer, list[Page]]:
@@ -116,11 +117,11 @@ def open_site(folder: Path, settings: Settings | None = None) -> Site:
         *about_inventory,
         *(finding for page in pages for finding in page.findings),
         # A bad pin is one cause, whatever it does to each job file.
-        *(f for f in checks.check_requests(site.walks) if f.code != "wrong-card" or not errors(about_pins)),
+        *(f for f in checks.check_requests(site.walks) if f.code != Code.WRONG_CARD or not errors(about_pins)),
         *checks.check_syntax(action.snippet for walk in site.walks for action in walk.actions),
         *checks.check_prose(inventory, pages, renderer.snippets.sources),
         *checks.check_unused(renderer.snippets.paths(), renderer.snippets.sources, pages),
-        *(f for f in list(_read_records(site)) if f.code != "out-of-date" or not errors(about_inventory)),
+        *(f for f in list(_read_records(site)) if f.code != Code.OUT_OF_DATE or not errors(about_inventory)),
     ]
     site.findings.extend(_one_per_cause(checks.without_allowed(found, folder)))
     return site
@@ -128,17 +129,5 @@ def open_site(folder: Path, settings: Settings | None = None) -> Site:
 
 def _one_per_cause(findings: list[Finding]) -> list[Finding]:
     """A snippet is checked once for each walk that shows it, but a mistake on one of its lines is one mistake."""
-    first = {(f.file, f.line, f.code, "" if f.code in _PER_WALK else f.message): f for f in reversed(findings)}
+    first = {(f.file, f.line, f.code, "" if f.code.row.per_walk else f.message): f for f in reversed(findings)}
     return sorted(first.values(), key=lambda finding: (finding.severity, finding))
-
-
-_PER_WALK = {
-    "no-match",
-    "wrong-card",
-    "bad-request",
-    "syntax",
-    "not-checked",
-    "unwritable-value",
-    "ignored-command",
-    "caveat",
-}

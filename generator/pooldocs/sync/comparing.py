@@ -7,7 +7,8 @@ from datetime import date
 from functools import cached_property
 
 from pooldocs import catalog
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Gpu, Host, Pool, Sharing
 from pooldocs.languages.yaml.patching import value_at
@@ -79,7 +80,7 @@ class _Comparer:
             if elsewhere and not self.observation.whole_pool:
                 message = f"{card.uuid} is listed on {elsewhere.host}, and this output is said to be from {name}."
                 fix = f"Check --host and --pool. If the card has moved, first remove it from {elsewhere.host}."
-                raise BadInput(error("wrong-host", self.draft.path.name, elsewhere.line, message, fix))
+                raise BadInput(Finding(Code.WRONG_HOST, self.draft.path.name, elsewhere.line, message, fix))
             if card.uuid in taken or (elsewhere and (old not in ours or (elsewhere.host, card.uuid) in seen_on)):
                 self.remark(name, "A card has the same UUID as another, so its UUID is left out.")
                 return replace(card, uuid=None, uuid_start=None)
@@ -187,7 +188,7 @@ def compare(draft: Draft, pool: Pool, observation: Observation, remove_missing: 
     if observation.scheduler not in (None, pool.scheduler):
         message = f"{observation.source} comes from {observation.scheduler}, and pool {pool.name} is {pool.scheduler}."
         fix = f"Name another with --pool, or add one below `pools:`, with `scheduler: {observation.scheduler}`"
-        raise BadInput(error("wrong-pool", pool.file, pool.lines[""], message, f"{fix} and `hosts: {{}}`."))
+        raise BadInput(Finding(Code.WRONG_POOL, pool.file, pool.lines[""], message, f"{fix} and `hosts: {{}}`."))
     return _Comparer(draft, pool, observation).compare(remove_missing)
 
 

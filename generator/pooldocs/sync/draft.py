@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pooldocs.base.codes import Code
 from pooldocs.base.files import write_atomically
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory import Inventory, find_inventory, parse_inventory, read_inventory
 from pooldocs.inventory.loader import MAX_SIZE
 from pooldocs.inventory.schema import FORMAT
@@ -56,14 +57,16 @@ class Draft:
             return self
         if len(text) > MAX_SIZE:
             message = "With these changes, the inventory would be larger than its limit."
-            raise BadInput(error("limit", name, 1, message, "Give sync the output for a part of the pool."))
+            raise BadInput(Finding(Code.LIMIT, name, 1, message, "Give sync the output for a part of the pool."))
         try:
             if parse_tree(text, name)[0] == patched(self._root.value, patch):
                 return Draft(self.path, text, parse_inventory(text, name), self.on_disk)
             cause = "its YAML has a form that sync cannot edit."
         except BadInput as problem:
             cause = f"it would become invalid. {problem.findings[0].message}"
-        raise BadInput(error("not-edited", name, 1, f"The inventory is as it was, because {cause}", "Edit it by hand."))
+        raise BadInput(
+            Finding(Code.NOT_EDITED, name, 1, f"The inventory is as it was, because {cause}", "Edit it by hand.")
+        )
 
     def save(self) -> bool:
         """Whether the file changed."""
@@ -71,7 +74,7 @@ class Draft:
         content = (_BOM * had_bom + self.text).encode()
         if (self.path.read_bytes() if self.path.exists() else None) != self.on_disk:
             message = "The inventory was changed while sync ran, so sync has left it alone."
-            raise BadInput(error("not-edited", self.path.name, 1, message, "Run sync again."))
+            raise BadInput(Finding(Code.NOT_EDITED, self.path.name, 1, message, "Run sync again."))
         if content != self.on_disk:
             write_atomically(self.path, content)
         return content != self.on_disk

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from pooldocs.base.findings import Finding, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Gpu, Host, Pool
@@ -89,5 +90,5 @@ def unnamed_findings(unnamed: Sequence[tuple[str, SeenCard]], source: str, pool:
             f"On {host}, run `{command} > cards.txt`.\n"
             f"Then run `pooldocs sync cards.txt --pool {pool.name} --host {host} --write`, and this sync again."
         )
-        findings.append(warning("unnamed-card", source, 1, message, fix))
+        findings.append(Finding(Code.UNNAMED_CARD, source, 1, message, fix))
     return findings

@@ -7,7 +7,8 @@ from typing import TypeVar
 from xml.etree import ElementTree
 
 from pooldocs import catalog
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory import values
 from pooldocs.schedulers.observation import (
     LIST_CARDS,
@@ -58,7 +59,9 @@ def _host(rows: list[tuple[Row, int]], total: int | None, file: str) -> Observat
             drivers.setdefault(driver, line)
     if len(drivers) > 1:
         message = f"One host has one driver, and this has {' and '.join(list(drivers)[:2])}."
-        raise BadInput(error("bad-output", file, max(drivers.values()), message, "Give sync one host's whole output."))
+        raise BadInput(
+            Finding(Code.BAD_OUTPUT, file, max(drivers.values()), message, "Give sync one host's whole output.")
+        )
     partial = len(cards) < (total or 0)
     return Observation(file, (SeenHost(None, tuple(cards.values()), partial, next(iter(drivers), None)),))
 
@@ -96,16 +99,22 @@ def _rows(lines: list[str], first: int, columns: list[str], separator: str, file
             continue
         if [_column(cell) for cell in cells[: len(columns)]] == columns:
             raise BadInput(
-                error("bad-output", file, number, "A second output starts here.", "Give sync one host's at a time.")
+                Finding(
+                    Code.BAD_OUTPUT, file, number, "A second output starts here.", "Give sync one host's at a time."
+                )
             )
         if len(cells) < len(columns) and number == last:
             raise truncated(file, number, f"its last row has {len(cells)} of {len(columns)} columns", QUERY_CARDS)
         if len(cells) < len(columns) or any(cells[len(columns) :]):
             message = f"This row has {len(cells)} columns, and the header has {len(columns)}."
-            raise BadInput(error("bad-output", file, number, message, f"Save the output of `{QUERY_CARDS}` again."))
+            raise BadInput(
+                Finding(Code.BAD_OUTPUT, file, number, message, f"Save the output of `{QUERY_CARDS}` again.")
+            )
         row = dict(zip(columns, cells, strict=False))
         if "name" in row and not row["name"]:
-            raise BadInput(error("bad-output", file, number, "This row names no card.", "Fill it in, or remove it."))
+            raise BadInput(
+                Finding(Code.BAD_OUTPUT, file, number, "This row names no card.", "Fill it in, or remove it.")
+            )
         yield row, number
 
 
@@ -135,7 +144,7 @@ def _read_table(text: str, command: str, file: str) -> Observation | None:
         raise truncated(file, max(first, 1), "it has a header and no card", QUERY_CARDS)
     if not rows[0][0].keys() & {"name", "uuid"}:
         message = "This has neither a `name` nor a `uuid` column, so it names no card."
-        raise BadInput(error("wrong-output", file, max(first, 1), message, f"Run `{QUERY_CARDS}` instead."))
+        raise BadInput(Finding(Code.WRONG_OUTPUT, file, max(first, 1), message, f"Run `{QUERY_CARDS}` instead."))
     if not text.endswith("\n") and _ends_early(rows[-1][0]):
         raise truncated(file, rows[-1][1], "it ends inside a value", QUERY_CARDS)
     counts = [optional(values.whole_number, row.get("count")) or 0 for row, _ in rows]
@@ -149,18 +158,18 @@ def _read_xml(text: str, start: int, file: str) -> Observation:
     if (entity := text.find("<!ENTITY")) >= 0:
         message = "This XML declares entities, which nvidia-smi never does."
         fix = f"Save the output of `{command}` again."
-        raise BadInput(error("bad-output", file, text.count("\n", 0, entity) + 1, message, fix))
+        raise BadInput(Finding(Code.BAD_OUTPUT, file, text.count("\n", 0, entity) + 1, message, fix))
     if not (end := re.compile(r"</nvidia_smi_log\s*>").search(text, start)):
         raise truncated(file, text.rstrip().count("\n") + 1, "its XML does not end", command)
     if "<nvidia_smi_log" in text[end.end() :]:
         raise BadInput(
-            error("bad-output", file, line, "This holds several outputs.", "Give sync one host's at a time.")
+            Finding(Code.BAD_OUTPUT, file, line, "This holds several outputs.", "Give sync one host's at a time.")
         )
     try:
         log = ElementTree.fromstring(text[start : end.end()])  # from the root element on, so without any DTD
     except ElementTree.ParseError as problem:
         message, fix = "The XML is damaged here.", f"Save the output of `{command}` again."
-        raise BadInput(error("bad-output", file, line + problem.position[0] - 1, message, fix)) from None
+        raise BadInput(Finding(Code.BAD_OUTPUT, file, line + problem.position[0] - 1, message, fix)) from None
     paths = {"name": "product_name", "uuid": "uuid", "memory.total": "fb_memory_usage/total"}
     paths["mig.mode.current"] = "mig_mode/current_mig"
     drivers = (optional(values.driver, log.findtext(tag)) for tag in ("driver_version", "kmd_version"))
@@ -170,7 +179,9 @@ def _read_xml(text: str, start: int, file: str) -> Observation:
         for gpu in log.findall("gpu")
     ]
     if not rows:
-        raise BadInput(error("no-hosts", file, line, "This lists no card.", f"Run `{command}` on a host that has one."))
+        raise BadInput(
+            Finding(Code.NO_HOSTS, file, line, "This lists no card.", f"Run `{command}` on a host that has one.")
+        )
     return _host(rows, optional(values.whole_number, log.findtext("attached_gpus")), file)
 
 
@@ -191,7 +202,9 @@ def _read_list(text: str, file: str) -> Observation:
         elif re.match(r"GPU \d|MIG \d|(G|GP|GPU|M|MI|MIG)$", line):
             raise truncated(file, number, "this line does not end in a UUID", LIST_CARDS)
     if len(set(numbers)) < len(numbers):
-        raise BadInput(error("bad-output", file, 1, "This holds several outputs.", "Give sync one host's at a time."))
+        raise BadInput(
+            Finding(Code.BAD_OUTPUT, file, 1, "This holds several outputs.", "Give sync one host's at a time.")
+        )
     return Observation(file, (SeenHost(None, tuple(cards), partial=max(numbers, default=1) >= len(numbers)),))
 
 

@@ -6,8 +6,9 @@ import tempfile
 from pathlib import Path
 from typing import BinaryIO
 
+from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory.schema import MAX_CARDS, MAX_HOSTS
 from pooldocs.schedulers.htcondor import hosts as htcondor_hosts
 from pooldocs.schedulers.observation import QUERY_CARDS, HostReader, Observation
@@ -87,17 +88,17 @@ def _refuse_failure(text: str, file: str) -> None:
     if failure:
         message = f"This holds an error message: {failure[0].strip()[:200]!r}."
         fix = "Mend that, and save the command's output again."
-        raise BadInput(error("saved-error", file, text.count("\n", 0, failure.start()) + 1, message, fix))
+        raise BadInput(Finding(Code.SAVED_ERROR, file, text.count("\n", 0, failure.start()) + 1, message, fix))
 
 
 def _unrecognised(text: str, file: str) -> BadInput:
     for pattern, what, command in _NEAR_MISSES:
         if found := re.search(pattern, text[:_EDGE]):
             line = text.count("\n", 0, found.start()) + 1
-            return BadInput(error("wrong-output", file, line, f"This is {what}.", f"Run `{command}` instead."))
+            return BadInput(Finding(Code.WRONG_OUTPUT, file, line, f"This is {what}.", f"Run `{command}` instead."))
     start = text.lstrip()[:60].partition("\n")[0]
     message = f"This is not recognised as output that sync reads, or it is truncated. It starts with {start!r}."
-    return BadInput(error("wrong-output", file, 1, message, _ACCEPTED))
+    return BadInput(Finding(Code.WRONG_OUTPUT, file, 1, message, _ACCEPTED))
 
 
 def _within_limits(observation: Observation) -> Observation:
@@ -105,7 +106,7 @@ def _within_limits(observation: Observation) -> Observation:
     if crowded or len(observation.hosts) > MAX_HOSTS:
         what = f"{MAX_CARDS} cards on {crowded.name or 'one host'}" if crowded else f"{MAX_HOSTS:,} hosts"
         message = f"This has more than the limit of {what}."
-        raise BadInput(error("limit", observation.source, 1, message, "Check that it is the right output."))
+        raise BadInput(Finding(Code.LIMIT, observation.source, 1, message, "Check that it is the right output."))
     return observation
 
 
@@ -113,14 +114,14 @@ def read_output(text: str, file: str) -> Observation:
     """Raises BadInput, with the cause and what to run instead."""
     text, command = _without_prompts(_COLOUR.sub("", text).replace("\N{NO-BREAK SPACE}", " "))
     if not text or text.isspace():
-        raise BadInput(error("no-hosts", file, 1, "This is empty: it holds no output.", _ACCEPTED))
+        raise BadInput(Finding(Code.NO_HOSTS, file, 1, "This is empty: it holds no output.", _ACCEPTED))
     _refuse_failure(text, file)
     for reader in READERS.values():
         if observation := reader.read(text, file):
             return _within_limits(observation)
     if len(text) > MAX_HOST_OUTPUT:
         message = f"This is no scheduler's output, and over the limit of {MAX_HOST_OUTPUT // MIB} MiB for nvidia-smi's."
-        raise BadInput(error("limit", file, 1, message, _ACCEPTED))
+        raise BadInput(Finding(Code.LIMIT, file, 1, message, _ACCEPTED))
     if observation := nvidia_smi.read(text, command, file):
         return _within_limits(observation)
     raise _unrecognised(text, file)

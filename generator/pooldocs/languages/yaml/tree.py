@@ -10,7 +10,8 @@ from typing import Any
 
 import yaml
 
-from pooldocs.base.findings import BadInput, Finding, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 
 MAX_DEPTH = 32
 MAX_VALUES = 2_000_000  # after aliases are expanded
@@ -54,7 +55,9 @@ def dotted(path: KeyPath) -> str:
 
 def _too_many(file: str, line: int) -> BadInput:
     message = f"With its aliases expanded, this holds more than the limit of {MAX_VALUES:,} values."
-    return BadInput(error("limit", file, line, message, "Check that it is the right file, and its aliases of aliases."))
+    return BadInput(
+        Finding(Code.LIMIT, file, line, message, "Check that it is the right file, and its aliases of aliases.")
+    )
 
 
 @dataclass(slots=True)
@@ -80,7 +83,7 @@ class _Builder:
         self.values = 0
 
     def refuse(self, line: int, message: str, fix: str) -> BadInput:
-        return BadInput(error("yaml", self.file, line, message, fix))
+        return BadInput(Finding(Code.YAML, self.file, line, message, fix))
 
     def read(self, event: Any) -> None:
         kind, line = type(event), event.start_mark.line + 1
@@ -90,7 +93,7 @@ class _Builder:
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(self.open) > MAX_DEPTH:
                 message = f"This is nested deeper than the limit of {MAX_DEPTH} levels."
-                raise BadInput(error("limit", self.file, line, message, "Look for brackets that are not closed."))
+                raise BadInput(Finding(Code.LIMIT, self.file, line, message, "Look for brackets that are not closed."))
             node: Any = Mapping() if kind is yaml.MappingStartEvent else Sequence()
             node.lines = {} if kind is yaml.MappingStartEvent else []
             self.open.append(_Open(node, line, event.anchor, self.values))
@@ -123,7 +126,9 @@ class _Builder:
         elif parent.key in parent.node:
             path = dotted(len(o.node) if o.key is None else o.key for o in self.open[1:])
             message = f"{path}: this key is already on line {parent.node.lines[parent.key]}."
-            self.findings.append(error("duplicate-key", self.file, parent.key_line, message, "Rename or remove one."))
+            self.findings.append(
+                Finding(Code.DUPLICATE_KEY, self.file, parent.key_line, message, "Rename or remove one.")
+            )
             parent.key = None
         else:
             parent.node[parent.key], parent.node.lines[parent.key] = value, parent.key_line

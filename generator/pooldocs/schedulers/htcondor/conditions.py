@@ -10,7 +10,8 @@ from typing import Any
 
 import classad2
 
-from pooldocs.base.findings import Finding, error, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 from pooldocs.languages.classad import clauses, cuda_number
 from pooldocs.schedulers.htcondor.ads import GPU_PROPERTIES, SLOT_ATTRIBUTES, Ad
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Command, Submission
@@ -60,7 +61,7 @@ class Request:
 
     def unchecked(self, command: Command, why: str) -> None:
         text = re.sub(UNKNOWN + r"(\w*)", r"$(\1)", command.value)
-        self.findings.append(warning("not-checked", self.file, command.line, f"`{text}` is not checked: {why}."))
+        self.findings.append(Finding(Code.NOT_CHECKED, self.file, command.line, f"`{text}` is not checked: {why}."))
 
     def parse(self, command: Command, fix: str = "Check its quotes and brackets, and compare with `==`.") -> Any:
         try:
@@ -69,7 +70,7 @@ class Request:
         except (classad2.ClassAdException, ValueError):
             pass
         message = f"`{command.value[:200]}` is not a ClassAd expression."
-        self.findings.append(error("bad-request", self.file, command.line, message, fix))
+        self.findings.append(Finding(Code.BAD_REQUEST, self.file, command.line, message, fix))
         return None
 
     def amount(self, name: str, unit: str = "") -> int | None:
@@ -90,7 +91,7 @@ class Request:
             return math.ceil(float(value))
         if re.fullmatch(r"[\w\"'. -]*", command.value):
             message = f"`{name} = {command.value}` is not an amount."
-            self.findings.append(error("bad-request", self.file, command.line, message, fix))
+            self.findings.append(Finding(Code.BAD_REQUEST, self.file, command.line, message, fix))
         else:
             self.unchecked(command, "it depends on how the job runs")
         return 1
@@ -111,7 +112,7 @@ class Request:
                 self.unchecked(Command(text, command.line), "its value is known only when the job is submitted")
             elif close and known is GPU_PROPERTIES:
                 message, fix = f"No card has a property `{foreign[0]}`.", f"Did you mean `{spelt[close[0]]}`?"
-                self.findings.append(error("bad-request", self.file, command.line, message, fix))
+                self.findings.append(Finding(Code.BAD_REQUEST, self.file, command.line, message, fix))
             elif foreign:
                 self.unchecked(Command(text, command.line), f"the inventory does not know `{foreign[0]}`")
             else:
@@ -143,13 +144,13 @@ class Request:
         if given and not self.gpus:
             name = next(iter(given))
             message, fix = f"`{name}` has no effect, since the job asks for no GPU.", "Add `request_gpus = 1`."
-            self.findings.append(warning("ignored-command", self.file, given[name].line, message, fix))
+            self.findings.append(Finding(Code.IGNORED_COMMAND, self.file, given[name].line, message, fix))
             return []
         found = self.conditions(given.pop("require_gpus", None), GPU_PROPERTIES)
         if explicit and any("Id" in condition.names for condition in found):
             message = "A test of `Id` matches, but the worker then refuses the job, which stays idle (seen on 25.14.1)."
             fix = 'Test the UUID instead: `regexp("1a2b3c4d", DeviceUuid)`.'
-            self.findings.append(warning("never-starts", self.file, explicit.line, message, fix))
+            self.findings.append(Finding(Code.NEVER_STARTS, self.file, explicit.line, message, fix))
         outside_strings = re.sub(r'"(?:\\.|[^"\\])*"', "", explicit.value if explicit else "")
         for name, command in given.items():
             attribute, operator = _SHORTHANDS[name]
@@ -159,7 +160,7 @@ class Request:
             if re.search(rf"(?i)\b{attribute}\b", outside_strings):
                 message = f"HTCondor silently drops `{name}`, because `require_gpus` names {attribute}."
                 fix = f"Add `&& {text}` to `require_gpus` instead."
-                self.findings.append(warning("ignored-command", self.file, command.line, message, fix))
+                self.findings.append(Finding(Code.IGNORED_COMMAND, self.file, command.line, message, fix))
             else:
                 found += self.conditions(Command(text, command.line), GPU_PROPERTIES)
         return found

@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import pooldocs
-from pooldocs.base.findings import BadInput, NoAnswer, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding, NoAnswer
 from pooldocs.base.grouping import grouped
 from pooldocs.inventory import values
 from pooldocs.schedulers.htcondor import printed_ads
@@ -68,7 +69,7 @@ def _pool(ads: list[tuple[Ad, int]], file: str) -> Observation:
     slots = [(ad, line) for ad, line in ads if ad.get("machine") and ad.get("mytype") in (None, "Machine", "Slot")]
     if not slots:
         message = "This holds no ad of a worker's slot."
-        raise BadInput(error("no-hosts", file, 1, message, "Save the output of `condor_status -long` instead."))
+        raise BadInput(Finding(Code.NO_HOSTS, file, 1, message, "Save the output of `condor_status -long` instead."))
     slots.sort(key=lambda slot: _in_order(slot[0]))  # the collector's own order changes from query to query
     machines = grouped(slots, lambda slot: str(slot[0]["machine"]).lower())
     return Observation(file, tuple(_host(machine, file) for machine in machines), "htcondor", whole_pool=True)
@@ -78,7 +79,9 @@ def _discovered(text: str, file: str) -> Observation:
     ads = printed_ads.from_lines(text, file, _DISCOVERY)
     ad = {name: value for part, _ in ads for name, value in part.items()}
     if len(re.findall(r"(?im)^[ \t]*DetectedGPUs *=", text)) > 1:
-        raise BadInput(error("bad-output", file, 1, "This holds several outputs.", "Give sync one host's at a time."))
+        raise BadInput(
+            Finding(Code.BAD_OUTPUT, file, 1, "This holds several outputs.", "Give sync one host's at a time.")
+        )
     ids, end = ids_in(ad.get("detectedgpus")), text.rstrip().count("\n") + 1
     host = host_with(ids, [ad], file, ads[0][1])
     # Cards are described one after another, each with its memory. One that has none after one that has was cut off.

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from pooldocs.base.findings import errors, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding, errors
 from pooldocs.base.wording import counted, listed
 from pooldocs.inventory import Gpu, Host, Pool
 from pooldocs.schedulers.htcondor.ads import Ad, gpu_ad, slot_ad
@@ -96,17 +97,17 @@ class _Matcher:
         for (line, text), hosts in self.doubts.items():
             if not re.fullmatch(r"(Cpus|Memory) >= \d+", text):  # optional in the inventory, and seldom the obstacle
                 message = f"`{text}` is not checked on {listed(hosts)}: the inventory lacks the value."
-                findings.append(warning("not-checked", file, line, message, "Run `pooldocs sync --write`."))
+                findings.append(Finding(Code.NOT_CHECKED, file, line, message, "Run `pooldocs sync --write`."))
         for line, gpus in self.divided.items():
             sizes = listed(f"{gpu.name} ({gpu.advertised_memory} of {gpu.memory})" for gpu in gpus)
             message = f"This compares with one share of a card's memory, and so refuses {sizes}."
             fix = "To ask by the whole card's memory, write `require_gpus = DeviceMemoryMb >= N`."
-            findings.append(warning("divided-memory", file, line, message, fix))
+            findings.append(Finding(Code.DIVIDED_MEMORY, file, line, message, fix))
         shared = [gpu.host for gpu in self.match.gpus if gpu.sharing] if self.request.gpus > 1 else []
         if shared and (command := self.request.submission.get("request_gpus")):
             message = f"Cards are shared on {listed(shared)}, so {self.request.gpus} GPUs can be shares of one card."
             fix = "Ask for one GPU, or have the job check that CUDA_VISIBLE_DEVICES holds different UUIDs."
-            findings.append(warning("same-card-twice", file, command.line, message, fix))
+            findings.append(Finding(Code.SAME_CARD_TWICE, file, command.line, message, fix))
 
 
 def _inputs(submission: Submission) -> Iterator[tuple[str, int]]:
@@ -128,7 +129,7 @@ def match(text: str, file: str, pool: Pool) -> list[Match]:
     except ImportError:
         message = f"Requests to pool {pool.name} are not checked: HTCondor's Python bindings are missing."
         fix = "They exist for Linux only. Run `pooldocs check` there."
-        return [Match(findings=[*findings, warning("no-bindings", pool.file, pool.lines[""], message, fix)], jobs=0)]
+        return [Match(findings=[*findings, Finding(Code.NO_BINDINGS, pool.file, pool.lines[""], message, fix)], jobs=0)]
     matches = []
     for submission in submissions:
         request = Request(submission, file)

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pooldocs.base.findings import BadInput, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.schedulers.observation import truncated
 
 Ad = dict[str, Any]
@@ -74,7 +75,7 @@ def from_lines(text: str, file: str, command: str) -> list[tuple[Ad, int]]:
             if text.rstrip().endswith(foreign[0].rstrip()) and re.fullmatch(r"\s*\w+\s*", foreign[1]):
                 raise truncated(file, line, "it ends inside a name", command)
             fix = f"Save the output of `{command}` with `>`: a terminal or a mail program may break long lines."
-            raise BadInput(error("bad-output", file, line, f"{foreign[1][:80]!r} is not `Name = value`.", fix))
+            raise BadInput(Finding(Code.BAD_OUTPUT, file, line, f"{foreign[1][:80]!r} is not `Name = value`.", fix))
         ads.append(({name.lower(): _value(value) for name, value in _WANTED_LINE.findall(block)}, line))
         last = block
     if ads and _is_open(last.rpartition("\n")[2]):

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pooldocs.base.findings import Finding, error, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 
 UNKNOWN = "pooldocs_unknown_"  # stands for a macro that gets its value only when the job is submitted
 MAX_VALUE = 20_000
@@ -92,18 +93,18 @@ class _Reader:
             elif word in ("if", "endif"):
                 self.conditions += 1 if word == "if" else -1
             elif word in ("include", "use"):
-                self.findings.append(warning("not-checked", self.file, line, f"What `{word}` adds is not checked."))
+                self.findings.append(Finding(Code.NOT_CHECKED, self.file, line, f"What `{word}` adds is not checked."))
             elif word not in ("else", "elif", "error", "warning"):
                 message = f"condor_submit cannot read `{statement[:60]}`."
                 fix = "Write `name = value`, or put `#` before a comment."
-                self.findings.append(error("bad-request", self.file, line, message, fix))
+                self.findings.append(Finding(Code.BAD_REQUEST, self.file, line, message, fix))
         if not self.submissions:
             message = "This file has no `queue` statement, so it submits nothing."
-            self.findings.append(error("bad-request", self.file, 1, message, "End it with a line `queue`."))
+            self.findings.append(Finding(Code.BAD_REQUEST, self.file, 1, message, "End it with a line `queue`."))
         elif self.unqueued:
             message = "Commands after the last `queue` have no effect."
             line = min(self.unqueued.values())
-            self.findings.append(warning("ignored-command", self.file, line, message, "Move them above it."))
+            self.findings.append(Finding(Code.IGNORED_COMMAND, self.file, line, message, "Move them above it."))
 
     def until(self, end: str) -> list[str]:
         lines = []
@@ -125,7 +126,7 @@ class _Reader:
             and not self.conditions
         ):
             message = f"This `{name}` silently replaces the one on line {self.unqueued[key]}."
-            self.findings.append(warning("repeated-command", self.file, line, message, "Join the two with `&&`."))
+            self.findings.append(Finding(Code.REPEATED_COMMAND, self.file, line, message, "Join the two with `&&`."))
         elif not (key in _known() or key in self.macros or key.startswith("my.")):
             self.unknown(name, line)
         self.raw[key] = Command(UNKNOWN + "if" if self.conditions else extended[: MAX_VALUE + 1], line)
@@ -134,10 +135,10 @@ class _Reader:
     def unknown(self, name: str, line: int) -> None:
         close = difflib.get_close_matches(name.lower()[:100], _known().values(), n=1, cutoff=0.8)
         if name.lower().startswith("request_") and not close:
-            finding = warning("not-checked", self.file, line, f"`{name}` asks for a resource that is not checked.")
+            finding = Finding(Code.NOT_CHECKED, self.file, line, f"`{name}` asks for a resource that is not checked.")
         else:
             fix = f"Did you mean `{close[0]}`?" if close else "Remove it, or write `+Name = value` for an attribute."
-            finding = warning("unknown-command", self.file, line, f"`{name}` is not a submit command.", fix)
+            finding = Finding(Code.UNKNOWN_COMMAND, self.file, line, f"`{name}` is not a submit command.", fix)
         self.findings.append(finding)
 
     def queue(self, arguments: str, line: int) -> None:
@@ -167,7 +168,7 @@ class _Reader:
             if not found:
                 return Command(value.replace("\0", "$").strip(), command.line)
         message = f"This value refers to itself, or grows past the limit of {MAX_VALUE:,} characters."
-        self.findings.append(error("limit", self.file, command.line, message, "Check its macros."))
+        self.findings.append(Finding(Code.LIMIT, self.file, command.line, message, "Check its macros."))
         return Command("", command.line)
 
 

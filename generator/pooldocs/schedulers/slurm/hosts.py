@@ -3,7 +3,8 @@
 import re
 import subprocess
 
-from pooldocs.base.findings import BadInput, NoAnswer, error
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding, NoAnswer
 from pooldocs.inventory import values
 from pooldocs.inventory.schema import MAX_CARDS
 from pooldocs.schedulers.observation import Observation, SeenCard, SeenHost, optional, required, truncated
@@ -60,7 +61,9 @@ def read(text: str, file: str) -> Observation | None:
         fields = dict(reversed(_FIELD.findall(node))) | dict(_FIELD.findall(_FREE_TEXT.sub("", node)))
         if "CPUs" in fields and "CPUTot" not in fields:
             fix = f"Save the output of `{_COMMAND}` instead."
-            raise BadInput(error("wrong-output", file, line, "This is slurm.conf, not what the nodes report.", fix))
+            raise BadInput(
+                Finding(Code.WRONG_OUTPUT, file, line, "This is slurm.conf, not what the nodes report.", fix)
+            )
         last = end == len(text)
         expected = _ALWAYS | (late | ({"CfgTRES"} if "Boards" in fields else set()) if last else set())
         if missing := sorted(expected - fields.keys()):

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pooldocs.base.findings import Finding, error, errors, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding, errors
 from pooldocs.base.wording import counted, listed, suggestion
 from pooldocs.inventory import Gpu, Host, Pool
 from pooldocs.inventory.values import Memory
@@ -65,14 +66,16 @@ class _Matcher:
         def lacking(option: str, kind: str, names: Iterable[str], known: Collection[str]) -> Iterator[Finding]:
             if (name := next((name for name in names if name not in known), None)) is not None:
                 message = f"Pool {self.pool.name} has no {kind} {shown(name)}. {suggestion(name, known, f'{kind}s')}"
-                yield error("no-match", self.file, self.request.line(option), message)
+                yield Finding(Code.NO_MATCH, self.file, self.request.line(option), message)
 
         request, types = self.request, [kind.gpu.gres for kind in self.pool.kinds if kind.gpu.gres]
         if self.partitions:
             yield from lacking("partition", "partition", request.partitions, self.partitions)
         elif request.partitions:
             message = "`--partition` is not checked: the inventory lists no partitions."
-            yield warning("not-checked", self.file, request.line("partition"), message, "Run `pooldocs sync --write`.")
+            yield Finding(
+                Code.NOT_CHECKED, self.file, request.line("partition"), message, "Run `pooldocs sync --write`."
+            )
         for option, gpus in request.gpus.items():
             yield from lacking(option, "GPU type", filter(None, gpus), types)
         for option, names in (("nodelist", request.nodelist), ("exclude", request.exclude)):
@@ -196,11 +199,11 @@ class _Matcher:
         for option in itertools.islice(self.delicate(placed), bool(reached)):
             message = f"Nodes exist for this job, but with this `--{option}` Slurm does not always find them."
             fix = "Ask the cluster with `sbatch --test-only`, or say what each node needs with `--nodes` and `--gres`."
-            match.findings.append(warning("not-checked", self.file, self.request.line(option), message, fix))
+            match.findings.append(Finding(Code.NOT_CHECKED, self.file, self.request.line(option), message, fix))
         if reached and not all(placed.values()) and match.jobs and "partition" not in self.request.submission.options:
             message = "This job names no partition, and cannot run in every one, so it depends on the default."
             fix = f"Add `--partition={next(name for name, hosts in placed.items() if hosts)}`."
-            match.findings.append(warning("default-partition", self.file, match.line, message, fix))
+            match.findings.append(Finding(Code.DEFAULT_PARTITION, self.file, match.line, message, fix))
 
 
 def _answer(request: Request, pool: Pool) -> Match:

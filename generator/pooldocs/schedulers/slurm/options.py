@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pooldocs.base.findings import Finding, error, warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
 from pooldocs.languages.shell.scanner import UNKNOWN, Word
 
@@ -52,10 +53,10 @@ class Submission:
     findings: list[Finding] = field(default_factory=list)
 
     def refuse(self, line: int, message: str, fix: str = "") -> None:
-        self.findings.append(error("bad-request", self.file, line, message, fix))
+        self.findings.append(Finding(Code.BAD_REQUEST, self.file, line, message, fix))
 
     def doubt(self, line: int, message: str, fix: str = "") -> None:
-        self.findings.append(warning("not-checked", self.file, line, message, fix))
+        self.findings.append(Finding(Code.NOT_CHECKED, self.file, line, message, fix))
 
     def read(self, words: list[Word]) -> list[Word]:
         """Takes the leading options, and returns the words after them."""
@@ -102,7 +103,7 @@ class Submission:
             self.refuse(line, message, f"Did you mean `{close[0]}`?")
         else:
             fix = "Remove it, unless a plugin of your cluster adds it."
-            self.findings.append(warning("unknown-command", self.file, line, message, fix))
+            self.findings.append(Finding(Code.UNKNOWN_COMMAND, self.file, line, message, fix))
 
     def _set(self, option: _Option, value: str | None, line: int, rest: deque[Word]) -> None:
         if value is None and option.value == "required":
@@ -113,6 +114,6 @@ class Submission:
         if earlier and earlier.text != value and option.name in ("partition", "gres", "exclude", "nodelist"):
             message = f"This `--{option.name}` silently replaces the one on line {earlier.line}."
             fix = "Remove one, or join the values with a comma."
-            self.findings.append(warning("repeated-command", self.file, line, message, fix))
+            self.findings.append(Finding(Code.REPEATED_COMMAND, self.file, line, message, fix))
         self.options[option.name] = Word(value or "", line)
         return None

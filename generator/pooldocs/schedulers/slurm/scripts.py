@@ -7,7 +7,8 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pooldocs.base.findings import warning
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import Finding
 from pooldocs.languages.shell.scanner import UNKNOWN, Command, Word, commands_in
 from pooldocs.schedulers.slurm.options import Submission, shown
 
@@ -56,7 +57,7 @@ def _directives(text: str, first_line: int, submission: Submission) -> list[Word
         elif _DIRECTIVE.match(line):
             message = "sbatch takes this line for a comment."
             fix = f"Move it above the first command, on line {begun}." if begun else "Begin it with exactly `#SBATCH`."
-            submission.findings.append(warning("ignored-command", submission.file, number, message, fix))
+            submission.findings.append(Finding(Code.IGNORED_COMMAND, submission.file, number, message, fix))
         elif line.strip() and not line.lstrip().startswith("#"):
             begun = begun or number
     if begun and not text.startswith("#!"):  # without commands, these are lines to paste into a script
