@@ -12,10 +12,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def site(tmp_path):
-    """A site with a small HTCondor pool and no pages."""
-    folder = tmp_path / "lab"
-    (folder / "docs").mkdir(parents=True)
-    return SiteFolder(folder).write({"inventory.yml": LAB, "mkdocs.yml": "site_name: Lab\nplugins: [pooldocs]\n"})
+    """A site with a small HTCondor pool and an empty home page."""
+    config = "site_name: Lab\nplugins: [pooldocs]\n"
+    return SiteFolder(tmp_path / "lab").write({"inventory.yml": LAB, "mkdocs.yml": config, "docs/index.md": ""})
 
 
 @pytest.fixture(scope="session")

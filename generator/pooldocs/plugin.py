@@ -1,6 +1,5 @@
 """The MkDocs plugin: the only module that knows MkDocs."""
 
-import gc
 import html
 import os
 from pathlib import Path
@@ -14,16 +13,18 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
+from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput
 from pooldocs.publish import Publication, styling
 from pooldocs.publish.links import prune_nav
-from pooldocs.site import Settings, open_site
+from pooldocs.site import open_site
+from pooldocs.sources import Settings
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 log = get_plugin_logger("pooldocs")
-_NOTHING = Publication({}, {}, frozenset(), 0)
+_NOTHING = Publication({}, {}, frozenset(), frozenset(), 0)
 
 
 class PooldocsConfig(Config):  # type: ignore[no-untyped-call]
@@ -35,9 +36,11 @@ def _folder(config: MkDocsConfig) -> Path:
 
 
 class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-call]
-    serving = False
-    publication = _NOTHING
-    failure: BadInput | None = None
+    def __init__(self) -> None:
+        self.serving = False
+        self.publication = _NOTHING
+        self.failure: BadInput | None = None
+        self.cache = Cache()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving = command == "serve"
@@ -55,9 +58,11 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """All our work is done here, since MkDocs empties the last good site right afterwards."""
         folder = _folder(config)
+        drafts = None if self.serving else config.draft_docs
+        settings = Settings(os.path.relpath(config.docs_dir, folder), self.config.pages, config.exclude_docs, drafts)
         self.publication, self.failure = _NOTHING, None
         try:
-            site = open_site(folder, Settings(os.path.relpath(config.docs_dir, folder), self.config.pages))
+            site = open_site(folder, settings, self.cache)
             for finding in site.findings:
                 if finding.severity == "warning":
                     log.warning(finding)
@@ -67,10 +72,8 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
                 raise PluginError(str(failure)) from None
             log.error(failure)
             self.failure = failure
-        if not self.serving:
-            gc.freeze()  # what exists now lasts until the end, so MkDocs's many collections need not walk it
         if config.nav:
-            config.nav = prune_nav(config.nav, self.publication.left_out)
+            config.nav = prune_nav(config.nav, self.publication.gone)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         kept = [file for file in files if file.src_uri not in self.publication.left_out]

@@ -1,7 +1,4 @@
-import ast
 import json
-
-from support import REPOSITORY
 
 
 def test_formats_and_exit_statuses(site):
@@ -20,12 +17,3 @@ def test_formats_and_exit_statuses(site):
 def test_a_broken_inventory_is_json_too(site):
     result = site.replace("inventory.yml", "divide", "divid").pooldocs("check", "--format", "json")
     assert (result.exit_code, json.loads(result.stdout)["findings"][0]["code"]) == (1, "unknown-key")
-
-
-def codes_in_source():
-    for path in (REPOSITORY / "generator").rglob("*.py"):
-        for call in ast.walk(ast.parse(path.read_text())):
-            name = getattr(getattr(call, "func", None), "id", "")
-            position = {"error": 0, "warning": 0, "Verdict": 1, "Mistake": 2}.get(name)
-            if position is not None and len(call.args) > position and getattr(call.args[position], "value", None):
-                yield call.args[position].value

@@ -3,16 +3,16 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pooldocs.languages.yaml.patching import parse_nodes, patch_of, patched
+from pooldocs.languages.yaml.patching import patch_of, patched
 from pooldocs.languages.yaml.splicing import spliced
-from pooldocs.languages.yaml.tree import parse_tree
-from pooldocs.languages.yaml.writing import Plain, block, flow
+from pooldocs.languages.yaml.tree import Plain, parse_nodes, parse_tree
+from pooldocs.languages.yaml.writing import block, flow
 
 
 def edit(text, *edits):
     """Each edit is a dotted path and a value. The new text must say what the edits mean."""
     paths = (tuple(int(key) if key.isdigit() else key for key in path.split(".")) for path, _ in edits)
-    root, patch = parse_nodes(text), patch_of(zip(paths, (value for _, value in edits), strict=True))
+    root, patch = parse_nodes(text, "a.yml"), patch_of(zip(paths, (value for _, value in edits), strict=True))
     result = spliced(text, root, patch)
     assert parse_tree(result, "f") == (patched(root.value, patch), [])
     return result
@@ -112,7 +112,7 @@ def paths_in(value, path=()):
 @settings(max_examples=600)
 @given(
     st.dictionaries(
-        st.sampled_from([path for path in paths_in(parse_nodes(STYLES).value) if len(path) > 1]),
+        st.sampled_from([path for path in paths_in(parse_nodes(STYLES, "a.yml").value) if len(path) > 1]),
         st.sampled_from([None, None, "no", Plain(7), {}, {"name": "x", "gpus": [{"name": "z"}]}, ["p"]]),
         max_size=5,
     ),
@@ -121,7 +121,7 @@ def paths_in(value, path=()):
 def test_any_edits_of_any_style_say_what_they_mean(edits, newline):
     apart = [(p, v) for p, v in edits.items() if not any(p[:n] in edits for n in range(len(p)))]
     text = STYLES.replace("\n", newline)
-    root, patch = parse_nodes(text), patch_of(apart)
+    root, patch = parse_nodes(text, "a.yml"), patch_of(apart)
     result = spliced(text, root, patch)
     assert parse_tree(result, "f") == (patched(root.value, patch), [])
     assert result.count("# kept") == 3

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -22,9 +23,17 @@ def site(site):
 
 def record(site, kind, *outputs, fails=False):
     walk = site.open().walks[2]
-    result = Result(walk, kind, "/home/someone/pooldocs-x/walk-1", "25.14.1", facts=facts_in(outputs[0]))
+    result = Result(
+        walk,
+        kind,
+        "member" if kind == "live" else "troubles",
+        "/home/someone/pooldocs-x/walk-1",
+        "25.14.1",
+        facts=facts_in(outputs[0]),
+    )
     result.steps = [StepResult(step, "passed", text) for step, text in zip(walk.steps, outputs, strict=False)]
     if fails:
+        result.steps[-1] = replace(result.steps[-1], status="failed")
         result.fail(result.steps[-1], "it broke", "submit")
     record_result(result, site.folder)
 

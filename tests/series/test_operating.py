@@ -37,7 +37,7 @@ def step(walk, name):
 
 
 def test_it_is_left_out_until_there_is_a_worker(opened):
-    assert [page.left_out for page in opened(inventory_of({})).pages] == [True]
+    assert [page.left_out for page in opened(inventory_of({})).pages if page.uri != "index.md"] == [True]
 
 
 def test_a_pool_without_cards_hears_nothing_of_them(walk_for):

@@ -10,7 +10,7 @@ from pooldocs.base.findings import NoAnswer
 from pooldocs.run import take_walks
 from pooldocs.run.rehearsal import Rehearsal
 from pooldocs.run.rehearsal.hardware import machines_for
-from pooldocs.schedulers.htcondor import rehearsal_files
+from pooldocs.schedulers.htcondor.daemons import rehearsal_files
 from pooldocs.tutorial import Run, Save, Trouble
 from support import EXAMPLE, REPOSITORY, host, inventory_of, pool_of, wait_until
 

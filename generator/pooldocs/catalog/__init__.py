@@ -1,6 +1,6 @@
 """Shipped facts about Linux x86-64 PyTorch wheels, NVIDIA cards and drivers. Each row names its source."""
 
-from pooldocs.catalog.builds import Build, Caveat, builds, caveats, find_build, parse_architectures
+from pooldocs.catalog.builds import Build, Caveat, builds, caveats, find_build, parse_architectures, reported_build
 from pooldocs.catalog.cards import Card, Generation, cards, find_card, generation, model_key
 from pooldocs.catalog.drivers import cuda_major, cuda_of_driver, numbers, older, toolkit_driver
 
@@ -21,5 +21,6 @@ __all__ = [
     "numbers",
     "older",
     "parse_architectures",
+    "reported_build",
     "toolkit_driver",
 ]

@@ -29,6 +29,14 @@ class Build:
         return f"{self.release}+{self.variant}" if self.variant else self.release
 
     @property
+    def nightly(self) -> bool:
+        return Version(self.release).is_devrelease
+
+    def pins(self, found: "Build") -> bool:
+        """Whether this pin means the build that was found. A bare pin that the catalog lacks tells only the release."""
+        return Version(found.release) == Version(self.release) and self.variant in ("", found.variant)
+
+    @property
     def cpu_only(self) -> bool:
         """Without CUDA code: the CPU build, and those for other makers' GPUs."""
         return self.variant.startswith(("cpu", "rocm", "xpu"))
@@ -90,6 +98,15 @@ def find_build(pin: str) -> Build:
         if (build.variant == variant if variant else build.default) and Version(build.release) == release:
             return build
     return Build(version.public, variant, _cuda(variant))
+
+
+def reported_build(version: str, cuda: str | None) -> Build:
+    """From `torch.__version__` and `torch.version.cuda`. Raises ValueError.
+
+    Wheels that pip installs by default have not always named their variant, but their CUDA version tells it."""
+    parsed = Version(version)
+    variant = parsed.local or ("cu" + cuda.replace(".", "") if cuda else "cpu")
+    return find_build(f"{parsed.public}+{variant}")
 
 
 def parse_architectures(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

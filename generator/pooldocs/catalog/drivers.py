@@ -1,7 +1,9 @@
 """Which NVIDIA driver goes with which CUDA version."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+
+from packaging.version import Version
 
 from pooldocs.catalog.tables import rows
 
@@ -12,8 +14,10 @@ class CudaMajor:
     lowest_capability: float
 
 
+@lru_cache(maxsize=1024)
 def numbers(version: str) -> tuple[int, ...]:
-    return tuple(map(int, version.split(".")))
+    """Of a driver, a scheduler or a package. A nightly `2.10.0.dev20260101` has those of its release."""
+    return Version(version).release
 
 
 def older(version: str, than: str) -> bool:

@@ -116,7 +116,7 @@ def _fences(pool: Pool) -> Iterator[Finding]:
         try:
             scheduler_of(pool).fence(pool, env, None)
         except Unfenceable as problem:
-            yield Finding(Code.NO_FENCE, pool.file, problem.gpu.line, str(problem), problem.fix)
+            yield problem.finding(pool)
 
 
 def check_pins(pool: Pool) -> list[Finding]:

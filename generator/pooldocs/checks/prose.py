@@ -8,6 +8,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Inventory
+from pooldocs.languages.markdown import fences
 from pooldocs.tutorial import Page
 
 _MODEL = re.compile(
@@ -19,7 +20,6 @@ _MODEL = re.compile(
 _VERSION = re.compile(r"(?i)\b(?:py)?torch[ =`*v-]{1,4}([12]\.\d{1,2}(?:\.\d{1,2})?)\b|\b([12]\.\d{1,2}\.\d)(?=\+cu)")
 _VARIANT = re.compile(r"\bcu\d{3}\b")
 _DIGIT = re.compile(r"\d")
-_FENCE = re.compile(r"^[ \t>]*(`{3,}|~{3,})[ {.]*(\w*)[^`\n]*\n(?s:.*?)^[ \t>]*\1[ \t]*$", re.MULTILINE)
 _ALLOW = "If it is deliberate, put `pooldocs: allow {}` in a comment on this line or the one above."
 
 
@@ -56,15 +56,15 @@ class _Facts:
 def check_prose(inventory: Inventory, pages: Sequence[Page], snippets: Mapping[str, str]) -> list[Finding]:
     """Reads sources, not what they render to: whatever the inventory or the catalog supplies is right."""
     facts, findings = _Facts(inventory), []
-    ours = [page for page in pages if not page.left_out and not page.exempt]
+    ours = [page for page in pages if page.published and not page.exempt]
     for file, source in [*((page.path, page.source) for page in ours), *snippets.items()]:
         for number, line in enumerate(source.split("\n"), 1):
             for code, message, fix in facts.stale(line) if _DIGIT.search(line) or "titan" in line.lower() else ():
                 findings.append(Finding(code, file, number, message, f"{fix} {_ALLOW.format(code)}"))
     for page in ours:
-        for block in _FENCE.finditer(page.source) if any(walk.steps for walk in page.walks) else ():
-            if block[2] != "mermaid":
-                number, message = page.source.count("\n", 0, block.start()) + 1, "No walk tests this typed code block."
+        for block in fences(page.source) if any(walk.steps for walk in page.walks) else ():
+            if block.language != "mermaid":
+                number, message = page.source.count("\n", 0, block.start) + 1, "No walk tests this typed code block."
                 fix = f"Move it to snippets/ and show it with `run` or `save`. {_ALLOW.format(Code.TYPED_CODE)}"
                 findings.append(Finding(Code.TYPED_CODE, page.path, number, message, fix))
     return findings

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pooldocs import compat
+from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
 from pooldocs.base.wording import listed, suggestion
@@ -60,7 +61,7 @@ def _is_request(snippet: Snippet, scheduler: Scheduler) -> bool:
     return snippet.language == "submit" or scheduler.has_request(snippet.text)
 
 
-def _check_walk(walk: Walk) -> Iterator[Finding]:
+def _check_walk(walk: Walk, cache: Cache) -> Iterator[Finding]:
     pool, scheduler = walk.pool, scheduler_of(walk.pool)
     actions = [step for step in walk.steps if not isinstance(step, Trouble)]  # provocations are wrong on purpose
     saved = {step.snippet.name: step.snippet for step in actions if isinstance(step, Save)}
@@ -69,7 +70,7 @@ def _check_walk(walk: Walk) -> Iterator[Finding]:
     for snippet in dict.fromkeys(step.snippet for step in actions):
         if not _is_request(snippet, scheduler):
             continue
-        for match in scheduler.match(snippet.text, snippet.path, pool):
+        for match in cache.call(scheduler.match, snippet.text, snippet.path, pool):
             job = "\n".join([snippet.text, *(saved[name].text for name in match.files if name in saved)])
             named = [env for env in (walk.env, *pool.environments) if env and env.python in job]
             found = judge_request(match, snippet.path, pool, next(iter(named), walk.env))
@@ -91,5 +92,5 @@ def _caveats(walk: Walk) -> Iterator[Finding]:
                     yield Finding(Code.CAVEAT, snippet.path, line, f"{caveat.text}, such as {kind.gpu.name}.", fix)
 
 
-def check_requests(walks: Sequence[Walk]) -> list[Finding]:
-    return [finding for walk in walks if walk.steps for finding in _check_walk(walk)]
+def check_requests(walks: Sequence[Walk], cache: Cache) -> list[Finding]:
+    return [finding for walk in walks if walk.steps for finding in _check_walk(walk, cache)]

@@ -8,14 +8,16 @@ from pathlib import Path
 import click
 
 from pooldocs import checks, sync
+from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput, errors
-from pooldocs.base.garbage import uncollected
 from pooldocs.base.wording import counted, listed, suggestion
 from pooldocs.cli._options import choose_pool, pool_option
+from pooldocs.expand import expand
 from pooldocs.inventory import Inventory, Pool, find_inventory, values
 from pooldocs.schedulers import SCHEDULERS
 from pooldocs.schedulers.observation import Observation
-from pooldocs.site import read_settings, render_pages
+from pooldocs.site import read_config
+from pooldocs.sources import Sources
 
 _MOST_LINES = 200
 
@@ -60,8 +62,8 @@ def _echo_some(lines: list[str]) -> None:
 
 def _report_drift(draft: sync.Draft, edited: sync.Draft, drift: list[sync.Difference]) -> None:
     folder = draft.path.parent
-    settings = read_settings(folder)
-    effects = sync.Effects(draft, lambda inventory: render_pages(folder, settings, inventory)[1])
+    sources, cache = Sources(folder, read_config(folder).settings()), Cache()
+    effects = sync.Effects(draft, lambda inventory: expand(sources, inventory, cache))
     each = effects.of_each(drift)
     pages = {one: f"\n    would change {', '.join(paths) or 'no page'}" for one, paths in each.items()}
     _echo_some([f"  {one.subject}: {one.text}{pages.get(one, '')}" for one in drift])
@@ -103,7 +105,6 @@ def _report_rest(comparison: sync.Comparison, before: Pool, after: Pool, written
     show_default=True,
     help="How long the live pool may take to answer.",
 )
-@uncollected()
 def command(
     file: str | None,
     pool_name: str | None,

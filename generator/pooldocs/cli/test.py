@@ -16,7 +16,7 @@ from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.cli._progress import Display
 from pooldocs.run import Result, junit_xml, record_result, run_live
 from pooldocs.run.rehearsal import prepare_stage, rehearse
-from pooldocs.site import Site, open_site
+from pooldocs.site import Site, open_site, read_config
 from pooldocs.tutorial import Page, Run, Trouble, Walk
 
 
@@ -46,13 +46,13 @@ def _no_walk(site: Site, pages: Sequence[Page], live: bool) -> Finding:
 
 def _summary(results: Sequence[Result]) -> str:
     """A block that a page shows for several models counts once."""
-    blocks: dict[tuple[str, int, str], bool] = {}
+    blocks: dict[tuple[str, str, int, str], bool] = {}
     provoked = 0
     for result in results:
         taken = [step.action for step in result.steps if step.status != "skipped"]
         for step in result.walk.steps:
             if isinstance(step, Run):
-                key = result.walk.page, step.line, step.snippet.path
+                key = result.walk.page, step.file, step.line, step.snippet.path
                 blocks[key] = blocks.get(key, False) or step in taken
             provoked += isinstance(step, Trouble) and step.provoke in taken
     ran, outcomes = sum(blocks.values()), Counter(result.outcome for result in results)
@@ -114,7 +114,7 @@ def command(
     failures: list[Finding] = []
     display = Display(verbose)
     try:
-        site = open_site(Path.cwd())
+        site = open_site(Path.cwd(), read_config(Path.cwd()).settings(with_drafts=bool(names)))
         if live and site.inventory.example:
             raise click.UsageError(
                 "This inventory says `example: true`. Its hosts are invented, so it cannot run live."

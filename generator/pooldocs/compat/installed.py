@@ -35,10 +35,8 @@ def _read(folder: Path | zipfile.Path, source: str) -> catalog.Build:
     with (folder / _VERSION).open("rb") as file:
         text = file.read(MIB).decode()
     stated = dict(re.findall(r"^(__version__|cuda)\b[^=\n]*= *['\"]([^'\"\n]+)", text, re.MULTILINE))
-    release, _, variant = stated["__version__"].partition("+")
     cuda = stated.get("cuda")
-    variant = variant or ("cu" + cuda.replace(".", "") if cuda else "cpu")
-    build = replace(catalog.find_build(f"{release}+{variant}"), cuda=cuda, confidence="binary", source=source)
+    build = replace(catalog.reported_build(stated["__version__"], cuda), cuda=cuda, confidence="binary", source=source)
     if cuda is None:
         return replace(build, machine_code=(), ptx=())
     with (folder / _LIBRARY).open("rb") as library:

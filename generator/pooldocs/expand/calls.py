@@ -2,18 +2,18 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
-
-from markupsafe import Markup
 
 from pooldocs.base.findings import BadInput, Finding, Mistake
 from pooldocs.base.wording import suggestion
-from pooldocs.expand.snippets import Snippets
-from pooldocs.expand.templating import calling_line
+from pooldocs.expand.dialect import Located
+from pooldocs.expand.fragments import Fragment, Passage, Text
+from pooldocs.expand.templating import Templates
 from pooldocs.inventory import Host
-from pooldocs.languages.escaping import resolve_markdown, unmarked
-from pooldocs.tutorial import Place, Role, Run, Save, Step, Trouble
-from pooldocs.tutorial.walks import Walk
+from pooldocs.languages import markdown
+from pooldocs.tutorial import Place, Role, Run, Save, Step, Trouble, Walk
 
 MAX_TIMEOUT = 24 * 3600
 _ROLES: dict[str, Role] = {role: role for role in ("login", "manager", "workers", "gpu-workers", "everywhere")}
@@ -22,78 +22,95 @@ Where = str | Host | Iterable[str | Host]
 
 def _texts(value: object, name: str) -> tuple[str, ...]:
     items = value if isinstance(value, list | tuple) else [value]
-    texts = tuple("" if item is None else unmarked(str(item)) for item in items)
+    texts = tuple("" if item is None else str(item) for item in items)
     if not all(text.strip() for text in texts):
         raise Mistake(f"`{name}` is empty, so it could never fail.", "Give the text that the output must hold.")
     return texts
 
 
+def _markdown(value: object) -> str:
+    """An argument is the author's own Markdown. Values that a macro has printed into it are escaped."""
+    return markdown.filled(value.parts) if isinstance(value, Text) else str(value)
+
+
 def _reason(value: object) -> str:
     if not isinstance(value, str):
         raise Mistake("`untested` takes the reason, which the reader is shown.", 'Write untested="it needs ...".')
-    return resolve_markdown(value).strip().rstrip(".")
+    return _markdown(value).strip().rstrip(".")
+
+
+def _explain_arguments(make: Callable[..., Step], args: Any, options: dict[str, Any]) -> None:
+    signature = inspect.signature(make)
+    try:
+        signature.bind(*args, **options)
+    except TypeError as problem:
+        odd = next((name for name in options if name not in signature.parameters), "")
+        raise Mistake(f"{make.__name__}(): {problem}.", suggestion(odd, signature.parameters, "arguments")) from None
+
+
+def _named_hosts(names: tuple[str, ...], walk: Walk) -> Place:
+    for name in names:
+        if name not in walk.pool.hosts.by_name:
+            fix = suggestion(name, [*_ROLES, "worker", *walk.pool.hosts.by_name], "places")
+            raise Mistake(f"Pool {walk.pool.name} has no host `{name}`.", fix)
+    return Place("hosts", names)
+
+
+def _place(on: Where, walk: Walk) -> Place:
+    pool = walk.pool
+    lacking = {"worker": not walk.worker, "workers": not pool.hosts, "gpu-workers": not pool.cards}
+    names = tuple(map(str, [on] if isinstance(on, str | Host) else on))
+    if not names or (isinstance(on, str) and lacking.get(on)):
+        raise Mistake(f"Pool {pool.name} has no such worker.", "Add `hosts` or `gpus` to the page's `needs`.")
+    if on == "worker":
+        return Place("worker", (str(walk.worker),))
+    if isinstance(on, str) and on in _ROLES:
+        return Place(_ROLES[on])
+    return _named_hosts(names, walk)
 
 
 class Calls:
-    """Collects the steps of one rendering. A bad call is noted and skipped, so that a page shows all its mistakes."""
+    """The calls of one rendering. A bad one is noted and skipped, so that a page shows all its mistakes."""
 
-    def __init__(self, walk: Walk, snippets: Snippets, context: dict[str, Any]) -> None:
-        self._walk, self._snippets, self._context = walk, snippets, context
-        self.steps: list[Step] = []
+    def __init__(self, walk: Walk, templates: Templates, context: dict[str, Any]) -> None:
+        self.walk, self.templates, self.context = walk, templates, context
         self.findings: list[Finding] = []
 
-    def functions(self) -> dict[str, Callable[..., Markup]]:
-        return {make.__name__: self._collecting(make) for make in (self.save, self.run, self.trouble)}
+    def functions(self) -> dict[str, Located]:
+        return {name: Located(partial(self._function, name)) for name in ("save", "run", "trouble")}
 
-    def _collecting(self, make: Callable[..., Step]) -> Callable[..., Markup]:
-        def call(*args: Any, **options: Any) -> Markup:
+    def _function(self, name: str, file: str, line: int) -> Callable[..., Fragment]:
+        make = getattr(_Call(self, file, line), name)
+
+        def call(*args: Any, **options: Any) -> Fragment:
             try:
-                self.steps.append(make(*args, **options))
-                return Markup(f"\x04{len(self.steps) - 1}\x05")
+                return Passage([make(*args, **options)])
             except TypeError:
-                self._explain_arguments(make, args, options)
+                _explain_arguments(make, args, options)
                 raise
             except Mistake as mistake:
-                self.findings.append(Finding(mistake.code, self._walk.page, calling_line(), str(mistake), mistake.fix))
+                self.findings.append(mistake.at(file, line))
             except BadInput as problem:
                 self.findings += problem.findings
-            return Markup()
+            return Text([])
 
         return call
 
-    @staticmethod
-    def _explain_arguments(make: Callable[..., Step], args: Any, options: dict[str, Any]) -> None:
-        signature = inspect.signature(make)
-        try:
-            signature.bind(*args, **options)
-        except TypeError as problem:
-            odd = next((name for name in options if name not in signature.parameters), "")
-            raise Mistake(
-                f"{make.__name__}(): {problem}.", suggestion(odd, signature.parameters, "arguments")
-            ) from None
 
-    def _place(self, on: Where) -> Place:
-        walk = self._walk
-        if isinstance(on, str) and on in _ROLES:
-            place = Place(_ROLES[on])
-            if {"workers": walk.pool.hosts, "gpu-workers": walk.pool.cards}.get(on, True):
-                return place
-        elif on == "worker":
-            if walk.worker:
-                return Place("worker", (walk.worker.name,))
-        elif names := tuple(map(str, [on] if isinstance(on, str | Host) else on)):
-            for name in names:
-                if name not in walk.pool.hosts.by_name:
-                    fix = suggestion(name, [*_ROLES, "worker", *walk.pool.hosts.by_name], "places")
-                    raise Mistake(f"Pool {walk.pool.name} has no host `{name}`.", fix)
-            return Place("hosts", names)
-        raise Mistake(f"Pool {walk.pool.name} has no such worker.", "Add `hosts` or `gpus` to the page's `needs`.")
+@dataclass(frozen=True)
+class _Call:
+    """Its public methods are the functions as a page sees them."""
+
+    calls: Calls
+    file: str
+    line: int
 
     def _action(self, path: str, values: dict[str, Any] | None, on: Where, language: str | None) -> dict[str, Any]:
-        snippet = self._snippets.get(str(path), self._context | (values or {}), language)
+        calls = self.calls
+        snippet = calls.templates.snippet(str(path), calls.context | (values or {}), language)
         if not snippet.text.strip():
             raise Mistake(f"{snippet.path} is empty here.", "Fill it in, or guard this call with {% if %}.")
-        return {"snippet": snippet, "line": calling_line(), "place": self._place(on)}
+        return {"snippet": snippet, "file": self.file, "line": self.line, "place": _place(on, calls.walk)}
 
     def save(
         self,
@@ -135,7 +152,7 @@ class Calls:
             untested=_reason(untested),
             stuck=bool(stuck),
             timeout=timeout,
-            plot=unmarked(str(plot)),
+            plot=str(plot),
         )
 
     def trouble(
@@ -154,10 +171,9 @@ class Calls:
         if provoke:
             run = Run(**self._action(provoke, values, on, "shell"), expect=(text,), live=False, stuck=True)
         return Trouble(
-            symptom=resolve_markdown(str(symptom)),
+            symptom=_markdown(symptom),
             look_for=text,
-            fix=resolve_markdown(str(fix)),
-            line=calling_line(),
+            fix=_markdown(fix),
             provoke=run,
             untested="" if run else _reason(untested or "no snippet provokes it"),
         )

@@ -1,54 +1,63 @@
 """The names that a page and its snippets see, beside the calls that make steps."""
 
-from collections.abc import Callable
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from markupsafe import Markup
-
 from pooldocs import catalog, compat
-from pooldocs.base.codes import Code
-from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.cache import Cache
+from pooldocs.base.findings import BadInput
 from pooldocs.catalog.cwltool import FIRST_RELEASE, cuda_fields
+from pooldocs.expand.fragments import Passage
 from pooldocs.inventory import Environment, Inventory, Model, Pool
-from pooldocs.languages.written import Written
-from pooldocs.schedulers import Unfenceable, scheduler_of
+from pooldocs.languages.values import Written
+from pooldocs.schedulers import Scheduler, Unfenceable, scheduler_of
+from pooldocs.tutorial import StatusSlot
 from pooldocs.tutorial.walks import Walk
 
 
-class _Lazy:
-    """A fence is worked out, and can fail, only where a template prints it."""
+class _NoFence:
+    """Stands for `fence` where there is none, since that matters only to a template that prints it."""
 
-    def __init__(self, make: Callable[[], Written], language: str) -> None:
-        self._make, self.language = make, language
+    def __init__(self, problem: BadInput) -> None:
+        self._problem = problem
 
     def __str__(self) -> str:
-        return str(self._make())
+        raise self._problem
 
 
-def _fencing(write: Callable[[Pool, Environment | None, Model | None], Any], *arguments: Any) -> Any:
+@contextmanager
+def _fencing(pool: Pool) -> Iterator[Scheduler]:
     try:
-        return write(*arguments)
+        yield scheduler_of(pool)
     except Unfenceable as problem:
-        raise BadInput(Finding(Code.NO_FENCE, arguments[0].file, problem.gpu.line, str(problem), problem.fix)) from None
+        raise BadInput(problem.finding(pool)) from None
 
 
-def context_for(walk: Walk, inventory: Inventory, has_page: Callable[[str], bool]) -> dict[str, Any]:
-    def fence_for(env: Environment | None, model: Model | None = None, pool: Pool = walk.pool) -> Any:
-        return _fencing(scheduler_of(pool).fence, pool, env, model)
+def context_for(walk: Walk, inventory: Inventory, published: Collection[str], cache: Cache) -> dict[str, Any]:
+    def fence_for(env: Environment | None, model: Model | None = None, pool: Pool = walk.pool) -> Written:
+        with _fencing(pool) as scheduler:
+            return cache.call(scheduler.fence, pool, env, model)
 
     def request_lines(env: Environment | None, model: Model | None = None, pool: Pool = walk.pool) -> Written:
-        scheduler = scheduler_of(pool)
-        return Written(_fencing(scheduler.request_lines, pool, env, model).rstrip("\n"), scheduler.REQUEST_LANGUAGE)
+        with _fencing(pool) as scheduler:
+            lines = cache.call(scheduler.request_lines, pool, env, model)
+        return Written(lines.rstrip("\n"), scheduler.REQUEST_LANGUAGE)
 
+    fence: Written | _NoFence
+    try:
+        fence = fence_for(walk.env, walk.model)
+    except BadInput as problem:
+        fence = _NoFence(problem)
     given = {"model": walk.model, "env": walk.env, "worker": walk.worker}
     return {name: value for name, value in given.items() if value} | {
         "example": inventory.example,
         "pools": inventory.pools,
         "pool": walk.pool,
-        "has_page": has_page,
-        "status": lambda: Markup("\x04status\x05"),
+        "has_page": lambda uri: uri in published,
+        "status": lambda: Passage([StatusSlot()]),
         "scheduler_of": scheduler_of,
-        "fence": _Lazy(lambda: fence_for(walk.env, walk.model), scheduler_of(walk.pool).REQUEST_LANGUAGE),
+        "fence": fence,
         "fence_for": fence_for,
         "request_lines": request_lines,
         "verdict": lambda env, gpu: compat.judge(env.build, gpu, env.python_version),

@@ -15,10 +15,9 @@ from pooldocs.inventory import Pool
 from pooldocs.inventory.schema import Entry, Label, Switch, split_commas
 from pooldocs.inventory.validation import validated
 from pooldocs.languages.yaml.tree import Mapping, parse_tree
+from pooldocs.schedulers import SCHEDULERS
 
 NEEDS: dict[str, Callable[[Pool], object]] = {
-    "htcondor": lambda pool: pool.scheduler == "htcondor",
-    "slurm": lambda pool: pool.scheduler == "slurm",
     "hosts": lambda pool: pool.hosts,
     "gpus": lambda pool: pool.models,
     "sharing": lambda pool: any(pool.sharings),
@@ -42,15 +41,19 @@ class FrontMatter(Entry):
     @classmethod
     def _known(cls, needs: list[str]) -> list[str]:
         for need in needs:
-            if need.lower() not in NEEDS:
-                raise ValueError(f"`{need}` is not something that a page can need. {suggestion(need, NEEDS)}")
+            if need.lower() not in SCHEDULERS | NEEDS:
+                fix = suggestion(need, SCHEDULERS | NEEDS)
+                raise ValueError(f"`{need}` is not something that a page can need. {fix}")
         return [need.lower() for need in needs]
 
     def suits(self, pool: Pool) -> bool:
-        named = self.pool in (None, pool.name) and (
-            self.environment is None or self.environment in pool.environments.by_name
-        )
-        return named and all(NEEDS[need](pool) for need in self.needs) and bool(pool.models or not self.per_model)
+        if self.pool not in (None, pool.name) or (
+            self.environment and self.environment not in pool.environments.by_name
+        ):
+            return False
+        if self.per_model and not pool.models:
+            return False
+        return all(need == pool.scheduler if need in SCHEDULERS else NEEDS[need](pool) for need in self.needs)
 
 
 def read_front_matter(source: str, file: str) -> tuple[str, FrontMatter]:

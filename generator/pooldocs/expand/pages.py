@@ -1,22 +1,22 @@
-"""Stage one: a page's source becomes prose and steps, once for each walk. No record is seen here."""
+"""Plans each page's walks, and renders its template for each of them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from pooldocs import compat
+from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
-from pooldocs.base.files import read_text
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import suggestion
-from pooldocs.expand import templating
 from pooldocs.expand.calls import Calls
 from pooldocs.expand.context import context_for
 from pooldocs.expand.front_matter import FrontMatter, read_front_matter
-from pooldocs.expand.snippets import Snippets
+from pooldocs.expand.prose import with_prose
+from pooldocs.expand.templating import Templates, is_template
 from pooldocs.inventory import Inventory, Pool
-from pooldocs.languages.escaping import resolve_markdown
-from pooldocs.tutorial.walks import SLOT, Page, Walk
+from pooldocs.sources import Sources
+from pooldocs.tutorial import Page, Walk
 
 
 def _blank_walks(page: Page, front: FrontMatter, pool: Pool) -> Iterator[Walk]:
@@ -32,65 +32,55 @@ def _blank_walks(page: Page, front: FrontMatter, pool: Pool) -> Iterator[Walk]:
         yield Walk(page.path, page.uri, pool, model, env, worker, uses_gpus, front.live, front.bare)
 
 
-class Renderer:
-    """Renders the pages of one site. `uris` names them from the docs folder."""
+def _check_names(front: FrontMatter, page: Page, inventory: Inventory) -> None:
+    environments = [env.name for pool in inventory.pools for env in pool.environments]
+    for key, name, known in (
+        ("pool", front.pool, list(inventory.pools.by_name)),
+        ("environment", front.environment, environments),
+    ):
+        if name and name not in known:
+            line = page.source.count("\n", 0, page.source.lower().find(f"\n{key}") + 1) + 1
+            message = f"The inventory has no {key} `{name}`."
+            raise BadInput(Finding(Code.BAD_VALUE, page.path, line, message, suggestion(name, known)))
 
-    def __init__(self, site: Path, docs: str, uris: list[str], inventory: Inventory) -> None:
-        self.inventory = inventory
-        self.snippets = Snippets(site)
-        self._planned = {uri: self._plan(site, f"{docs}/{uri}", uri) for uri in uris}
 
-    def _plan(self, site: Path, path: str, uri: str) -> Page:
-        """The page with blank walks. All are planned first, so that a template can ask which are left out."""
-        page = Page(path, uri, "")
-        try:
-            page = replace(page, source=read_text(site / path, path))
-            block, front = read_front_matter(page.source, path)
-            self._check_names(front, page)
-        except BadInput as problem:
-            return replace(page, findings=problem.findings)
-        pool = next(filter(front.suits, self.inventory.pools), None)
-        walks = tuple(_blank_walks(page, front, pool)) if pool else ()
-        templated = front.jinja and templating.is_template(page.source)
-        return replace(page, front_matter=block, exempt=not front.jinja, left_out=not walks, walks=walks * templated)
+def _plan(uri: str, sources: Sources, inventory: Inventory) -> Page:
+    """The page with blank walks."""
+    page = Page(sources.page_path(uri), uri, "")
+    if sources.is_hidden(uri):
+        with suppress(BadInput):  # it is read only for the snippets that it names
+            page = replace(page, source=sources.page(uri))
+        return replace(page, hidden=True)
+    try:
+        page = replace(page, source=sources.page(uri))
+        block, front = read_front_matter(page.source, page.path)
+        _check_names(front, page, inventory)
+    except BadInput as problem:
+        return replace(page, findings=problem.findings)
+    pool = next(filter(front.suits, inventory.pools), None)
+    walks = tuple(_blank_walks(page, front, pool)) if pool else ()
+    page = replace(page, front_matter=block, exempt=not front.jinja, left_out=not walks)
+    return replace(page, walks=walks) if front.jinja and is_template(page.source) else page
 
-    def _check_names(self, front: FrontMatter, page: Page) -> None:
-        environments = [env.name for pool in self.inventory.pools for env in pool.environments]
-        for key, name, known in (
-            ("pool", front.pool, list(self.inventory.pools.by_name)),
-            ("environment", front.environment, environments),
-        ):
-            if name and name not in known:
-                line = page.source.count("\n", 0, page.source.lower().find(f"\n{key}") + 1) + 1
-                message = f"The inventory has no {key} `{name}`."
-                raise BadInput(Finding(Code.BAD_VALUE, page.path, line, message, suggestion(name, known)))
 
-    def has_page(self, uri: str) -> bool:
-        return uri in self._planned and not self._planned[uri].left_out
+def expand(sources: Sources, inventory: Inventory, cache: Cache) -> list[Page]:
+    """All pages are planned first, so that a template can ask which of them are published."""
+    planned = [_plan(uri, sources, inventory) for uri in sources.page_uris()]
+    published = frozenset(page.uri for page in planned if page.published)
+    templates = Templates(sources, cache)
 
-    def pages(self) -> list[Page]:
-        return [self._render(page) if page.walks else page for page in self._planned.values()]
-
-    def _render(self, page: Page) -> Page:
+    def rendered(page: Page) -> Page:
         body, skipped = page.source[len(page.front_matter) :], page.front_matter.count("\n")
         walks: list[Walk] = []
         findings: list[Finding] = []
         for walk in page.walks:
-            context = context_for(walk, self.inventory, self.has_page)
-            calls = Calls(walk, self.snippets, context)
+            context = context_for(walk, inventory, published, cache)
+            calls = Calls(walk, templates, context)
             try:
-                with templating.including(self.snippets.source):
-                    prose = resolve_markdown(templating.render(body, page.path, context | calls.functions(), skipped))
-                walks.append(_in_reading_order(walk, prose, calls))
+                walks.append(with_prose(walk, templates.render(body, page.path, context | calls.functions(), skipped)))
             except BadInput as problem:
                 findings += problem.findings
             findings += calls.findings
         return replace(page, walks=() if findings else tuple(walks), findings=tuple(dict.fromkeys(findings)))
 
-
-def _in_reading_order(walk: Walk, prose: str, calls: Calls) -> Walk:
-    """The steps are those that the prose shows, in its order, wherever the template made them."""
-    shown = [int(index) for index in SLOT.findall(prose) if index != "status"]
-    numbers = iter(range(len(shown)))
-    prose = SLOT.sub(lambda slot: slot[0] if slot[1] == "status" else f"\x04{next(numbers)}\x05", prose)
-    return replace(walk, prose=prose, steps=tuple(calls.steps[index] for index in shown))
+    return [rendered(page) if page.walks else page for page in planned]

@@ -8,12 +8,17 @@ from importlib import metadata
 from pathlib import Path
 
 from pooldocs.base.codes import Code
+from pooldocs.base.files import read_text
 from pooldocs.base.findings import BadInput, Finding
-from pooldocs.export.config import config_bytes, read_config
+from pooldocs.languages.yaml.patching import patch_of
+from pooldocs.languages.yaml.splicing import spliced
+from pooldocs.languages.yaml.tree import parse_nodes
+from pooldocs.sources import files_below
 
 _PACKAGE = Path(__file__).parent.parent
 _STARTER = Path(__file__).with_name("starter")
 _MANUAL, _MANUAL_SECTION = "docs/authors/", "For authors"
+_WORKFLOW = ".github/workflows/snippets.yml"
 REQUIREMENTS = ".github/requirements.txt"
 
 
@@ -22,11 +27,15 @@ def _series() -> Path:
     return _PACKAGE / "series" if (_PACKAGE / "series").is_dir() else _PACKAGE.parent.parent
 
 
-def _files_below(root: Path, *names: str) -> Iterator[tuple[str, bytes]]:
-    for name in names:
-        for path in sorted((root / name).rglob("*")) or [root / name]:
-            if path.is_file() and "__pycache__" not in path.parts:  # pip compiles the snippets too
-                yield path.relative_to(root).as_posix(), path.read_bytes()
+def _contents(root: Path, folder: str) -> dict[str, bytes]:
+    return {f"{folder}{name}": (root / folder / name).read_bytes() for name in files_below(root / folder)}
+
+
+def _config_without_manual(series: Path) -> str:
+    text = read_text(series / "mkdocs.yml", "mkdocs.yml")
+    root = parse_nodes(text, "mkdocs.yml")
+    index = next(index for index, entry in enumerate(root.value["nav"]) if _MANUAL_SECTION in entry)
+    return spliced(text, root, patch_of([(("nav", index), None)]))
 
 
 def requirement() -> str:
@@ -40,15 +49,16 @@ def requirement() -> str:
 
 def site_files(example: bool) -> dict[str, bytes]:
     series = _series()
-    copied = ["docs", "snippets", ".github/workflows/snippets.yml", *["inventory.yml", "records"] * example]
-    files = dict(_files_below(_STARTER, ".")) | dict(_files_below(series, *copied))
+    files = _contents(_STARTER, "") | _contents(series, "docs/") | _contents(series, "snippets/")
+    files[_WORKFLOW] = (series / _WORKFLOW).read_bytes()
+    if example:
+        files |= _contents(series, "records/")
+        files["inventory.yml"] = (series / "inventory.yml").read_bytes()
     files[".gitignore"] = files.pop("gitignore")
     files[REQUIREMENTS] = (
         f"# Where the workflow gets pooldocs. GitHub must be able to reach it.\n{requirement()}\n".encode()
     )
-    config = read_config(series / "mkdocs.yml")
-    config["nav"].remove(next(entry for entry in config["nav"] if _MANUAL_SECTION in entry))
-    files["mkdocs.yml"] = config_bytes(config)
+    files["mkdocs.yml"] = _config_without_manual(series).encode()
     return {name: content for name, content in sorted(files.items()) if not name.startswith(_MANUAL)}
 
 
@@ -62,7 +72,7 @@ def _obstacles(target: Path, name: str) -> Iterator[Path]:
 def write_new(target: Path, files: dict[str, bytes]) -> None:
     """All of the files or none, and never over another. Raises BadInput."""
     if found := sorted({path for name in files for path in _obstacles(target, name)}, key=lambda p: (len(p.parts), p)):
-        others = f", and so do {len(found) - 1} more of the files to be written" * (len(found) > 1)
+        others = f", and so do {len(found) - 1} more of the files to be written" if len(found) > 1 else ""
         fix = "Nothing was written. Name a new folder; to add pooldocs to a site that you have, copy from there."
         raise BadInput(Finding(Code.EXISTS, str(found[0]), 1, f"This exists{others}.", fix))
     written = []

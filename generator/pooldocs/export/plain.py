@@ -8,28 +8,33 @@ from typing import Any
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
-from pooldocs.export.config import as_entries, config_bytes, options_by_name, read_config
+from pooldocs.languages.yaml.writing import document
 from pooldocs.publish import Publication, styling
 from pooldocs.publish.links import prune_nav
 from pooldocs.site import Site
+from pooldocs.site.config import options_by_name, read_config
 
 MARK = b"# `pooldocs render` replaces this file, docs/ and extras/. Delete this line, and it refuses to.\n"
+
+
+def _as_entries(options: dict[str, Any]) -> list[Any]:
+    return [{name: own} if own else name for name, own in options.items()]
 
 
 def _plain_config(config: Any, publication: Publication) -> Any:
     """What the plugin does to the configuration, written down."""
     if "plugins" in config:
         plugins = options_by_name(config["plugins"])
-        config["plugins"] = as_entries({name: options for name, options in plugins.items() if name != "pooldocs"})
+        config["plugins"] = _as_entries({name: options for name, options in plugins.items() if name != "pooldocs"})
     extensions = options_by_name(config.get("markdown_extensions"))
     extensions.pop(styling.GUARD, None)
     for name, options in styling.EXTENSIONS.items():
         extensions[name] = {**extensions.get(name, {}), **options}
-    config["markdown_extensions"] = as_entries(extensions)
+    config["markdown_extensions"] = _as_entries(extensions)
     for key, ours in (("extra_css", styling.STYLES), ("extra_javascript", styling.SCRIPTS)):
         config[key] = [*ours, *(path for path in config.get(key) or () if path not in ours)]
     if config.get("nav"):
-        config["nav"] = prune_nav(config["nav"], publication.left_out)
+        config["nav"] = prune_nav(config["nav"], publication.gone)
     for key in ("docs_dir", "site_dir", "watch"):
         config.pop(key, None)
     return config
@@ -49,7 +54,7 @@ def _copy_extras(config: Any, folder: Path, draft: Path) -> None:
 
 
 def _check_target(target: Path, site: Site) -> None:
-    config, docs = target / "mkdocs.yml", (site.folder / site.settings.docs).resolve()
+    config, docs = target / "mkdocs.yml", (site.folder / site.sources.settings.docs).resolve()
     if target.resolve().is_relative_to(docs) or docs.is_relative_to(target.resolve()):
         message = "The plain site would be mixed with its own sources."
     elif config.is_file() and config.read_bytes().startswith(MARK):
@@ -62,11 +67,10 @@ def _check_target(target: Path, site: Site) -> None:
 
 
 def _write_docs(site: Site, publication: Publication, docs: Path) -> None:
-    shutil.copytree(
-        site.folder / site.settings.docs, docs, copy_function=shutil.copyfile, ignore_dangling_symlinks=True
-    )
-    for uri in publication.left_out:
-        (docs / uri).unlink()
+    for uri, source in site.sources.docs_files.items():
+        if uri not in publication.left_out and source.exists():  # a link may lead nowhere
+            (docs / uri).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, docs / uri)
     front_matter = {page.uri: page.front_matter for page in site.pages}
     pages = {uri: (front_matter[uri] + text).encode() for uri, text in publication.markdown.items()}
     for uri, content in (pages | publication.files | styling.assets(publication)).items():
@@ -77,8 +81,11 @@ def _write_docs(site: Site, publication: Publication, docs: Path) -> None:
 def write_plain_site(site: Site, target: Path) -> None:
     """An earlier rendering is replaced only once the new one is whole. Raises BadInput."""
     publication = site.publish()
-    names = [site.folder / "mkdocs.yml", site.folder / "mkdocs.yaml"]
-    config = _plain_config(read_config(next(filter(Path.exists, names), names[0])), publication)
+    config = read_config(site.folder).tree
+    if not config:
+        message = "This is missing or empty, so there is no site to write."
+        raise BadInput(Finding(Code.YAML, "mkdocs.yml", 1, message, "It needs `site_name: ...`."))
+    config = _plain_config(config, publication)
     try:
         _check_target(target, site)
         target.absolute().parent.mkdir(parents=True, exist_ok=True)
@@ -86,7 +93,7 @@ def write_plain_site(site: Site, target: Path) -> None:
             draft = Path(scratch)
             _write_docs(site, publication, draft / "docs")
             _copy_extras(config, site.folder, draft)
-            (draft / "mkdocs.yml").write_bytes(MARK + config_bytes(config))
+            (draft / "mkdocs.yml").write_bytes(MARK + document(config).encode())
             target.mkdir(exist_ok=True)
             for name in sorted((path.name for path in draft.iterdir()), reverse=True):  # the mark first
                 if os.path.lexists(target / name):

@@ -1,13 +1,14 @@
 """The inventory: a frozen model of the lab's pools, and its loader."""
 
 from pooldocs.inventory.loader import find_inventory, load_inventory, parse_inventory, read_inventory
-from pooldocs.inventory.model import Environment, Gpu, Host, Inventory, Kind, Model, Named, Pool, Sharing
+from pooldocs.inventory.model import Environment, Gpu, Host, HostGroup, Inventory, Kind, Model, Named, Pool, Sharing
 from pooldocs.inventory.values import Memory
 
 __all__ = [
     "Environment",
     "Gpu",
     "Host",
+    "HostGroup",
     "Inventory",
     "Kind",
     "Memory",

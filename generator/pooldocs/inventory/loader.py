@@ -8,7 +8,6 @@ from pooldocs import catalog
 from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
 from pooldocs.base.findings import BadInput, Finding
-from pooldocs.base.garbage import uncollected
 from pooldocs.inventory import schema
 from pooldocs.inventory.model import Environment, Gpu, Host, Inventory, Named, Pool, Sharing
 from pooldocs.inventory.validation import validated
@@ -40,7 +39,6 @@ def load_inventory(folder: Path) -> Inventory:
     return parse_inventory(*read_inventory(folder))
 
 
-@uncollected()
 def parse_inventory(text: str, file: str = "inventory.yml") -> Inventory:
     """Raises BadInput with every error in the text."""
     tree, findings = parse_tree(text, file)

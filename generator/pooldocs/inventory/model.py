@@ -1,8 +1,8 @@
 """What an inventory says, frozen. Pages see these objects, so their attributes are part of the interface."""
 
 import zlib
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from typing import Any, Literal, Protocol, TypeVar
@@ -20,6 +20,8 @@ class _HasName(Protocol):
 
 
 N = TypeVar("N", bound=_HasName)
+
+_ALIKE = 1.02  # how much more memory a machine or card may report than its twin
 
 
 class Named(tuple[N, ...]):
@@ -170,6 +172,35 @@ class Host:
         return self.name.partition(".")[0]
 
 
+class HostGroup(tuple[Host, ...]):
+    """Hosts with as many cards each, in the inventory's order."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [host.name for host in self]
+
+    @cached_property
+    def cards_by_position(self) -> list[tuple[Gpu, ...]]:
+        """The first card of every host, then the second, and so on."""
+        return list(zip(*(host.cards for host in self), strict=True))
+
+    @property
+    def memory(self) -> Memory | None:
+        """The least, which a job can count on."""
+        return min((host.memory for host in self if host.memory), default=None)
+
+
+def _smallest_alike(sizes: Iterable[Memory | None]) -> dict[Memory | None, Memory | None]:
+    """For each size, the smallest of those that are nearly the same."""
+    alike: dict[Memory | None, Memory | None] = {None: None}
+    smallest = None
+    for size in sorted(filter(None, sizes)):
+        if smallest is None or size > smallest * _ALIKE:
+            smallest = size
+        alike[size] = smallest
+    return alike
+
+
 @dataclass(frozen=True)
 class Environment:
     name: str
@@ -231,9 +262,30 @@ class Pool:
         }
 
     @cached_property
-    def host_kinds(self) -> tuple[tuple[Host, ...], ...]:
-        """Hosts that differ only in name and UUIDs, together."""
-        return tuple(grouped(self.hosts, lambda h: (h.cpus, h.memory, h.partitions, *(c.traits for c in h.cards))))
+    def identical_hosts(self) -> tuple[HostGroup, ...]:
+        """Hosts that differ only in name and UUIDs, together. A request gets the same answer from each of a group."""
+        groups = grouped(self.hosts, lambda h: (h.cpus, h.memory, h.partitions, *(card.traits for card in h.cards)))
+        return tuple(map(HostGroup, groups))
+
+    @cached_property
+    def host_kinds(self) -> tuple[HostGroup, ...]:
+        """Hosts that are alike, together. Machines of one make report slightly different amounts of memory."""
+        ram = _smallest_alike(group[0].memory for group in self.identical_hosts)
+        vram = _smallest_alike(kind.gpu.memory for kind in self.kinds)
+
+        def likeness(group: HostGroup) -> Hashable:
+            host = group[0]
+            cards = (replace(card, memory=vram[card.memory]).traits for card in host.cards)
+            return host.cpus, ram[host.memory], host.partitions, *cards
+
+        return tuple(
+            HostGroup(sorted((host for group in alike for host in group), key=self._positions.__getitem__))
+            for alike in grouped(self.identical_hosts, likeness)
+        )
+
+    @cached_property
+    def _positions(self) -> dict[Host, int]:
+        return {host: position for position, host in enumerate(self.hosts)}
 
     @cached_property
     def gpu_hosts(self) -> tuple[Host, ...]:

@@ -18,11 +18,14 @@ from pydantic_core import PydanticCustomError
 
 from pooldocs import catalog
 from pooldocs.inventory import values
+from pooldocs.languages.host_lists import MAX_HOSTS
 
 FORMAT = 1
-MAX_HOSTS = 50_000  # in one pool
 MAX_CARDS = 64  # `count`, and entries under one host
 MAX_SHARES = 64
+
+SchedulerName = Literal["htcondor", "slurm"]
+"""The one list of schedulers. Each is a package of this name in `schedulers`."""
 
 
 def _text(parse: Callable[[str], object], schema_type: Any = str) -> PlainValidator:
@@ -180,7 +183,7 @@ class SoftwareEntry(Entry):
 
 
 class PoolEntry(SharingEntry):
-    scheduler: Annotated[Literal["htcondor", "slurm"], BeforeValidator(lambda value: str(value).lower())]
+    scheduler: Annotated[SchedulerName, BeforeValidator(lambda value: str(value).lower())]
     version: Dotted | None = Field(None, description="The scheduler's version.")
     updated: Annotated[date, _text(values.day)] | None = Field(
         None, description="When the hosts were last compared with the pool."

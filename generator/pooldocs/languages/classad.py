@@ -1,18 +1,51 @@
-"""The little of ClassAd syntax that we need without HTCondor's bindings."""
+"""The little of ClassAd and submit-file syntax that we need without HTCondor's bindings."""
 
 import re
 
-_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|=\?=|&&|\|\||[][(){}?]')
+from pooldocs.languages.values import PLAIN, Escape, backslashed, in_comment, only, plain
+
+STRING = r'"(?:\\.|[^"\\])*+"'
+_TOKEN = re.compile(STRING + r"|=\?=|&&|\|\||[][(){}?]")
+_EXPRESSION = re.compile(r"\s*(\+|my\.|require|rank|periodic_|on_exit_|retry_until|leave_in_queue)", re.IGNORECASE)
+
+without_macro = only(r"(?!.*\$\w*\()[^\n\r]*(?<![\\$])")
+_without_comma = only("[^,]*")
+_without_two_dollars = only(r"(?!.*\$\$)[^\n\r]*")  # `$$` is expanded again when the job matches, and has no escape
 
 
 def quoted(text: str) -> str:
     """A ClassAd string literal."""
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + backslashed(text, '\\"') + '"'
 
 
 def in_submit_file(text: str) -> str:
     """Text that condor_submit will not expand as a macro."""
     return text.replace("$", "$(DOLLAR)")
+
+
+def _as_string(value: str) -> str:
+    return in_submit_file(quoted(_without_two_dollars(value)))
+
+
+def _in_argument(value: str) -> str:
+    return in_submit_file(_without_two_dollars(value).replace('"', '""').replace("'", "''"))
+
+
+def _as_argument(value: str) -> str:
+    return value if PLAIN.fullmatch(value) else f"'{_in_argument(value)}'"
+
+
+def submit_escape(before: str, after: str) -> Escape:
+    if before.lstrip().startswith("#"):
+        return in_comment
+    if _EXPRESSION.match(before):
+        in_string = '"' in re.sub(STRING, "", before)
+        return (lambda value: _as_string(value)[1:-1]) if in_string else _as_string
+    if re.match(r'(?i)\s*(arguments|environment)\s*=\s*"', before):
+        return _in_argument if before.count("'") % 2 else _as_argument
+    if re.match(r"(?i)\s*transfer_\w+_files\s*=", before):
+        return lambda value: without_macro(_without_comma(value))
+    return without_macro if re.match(r"(?i)\s*(?!arguments|environment|shell)\w+\s*=", before) else plain
 
 
 def cuda_number(version: str) -> int:

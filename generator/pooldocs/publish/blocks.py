@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from pooldocs.base.wording import listed
-from pooldocs.languages.escaping import markdown_code, markdown_text
+from pooldocs.languages.markdown import as_code, as_fence, as_text, stretches
 from pooldocs.publish.downloads import Downloads
 from pooldocs.publish.plots import plot_svg
 from pooldocs.records import SIMULATION_NOTICE, STAND_IN_NOTICE, Record
@@ -15,26 +15,26 @@ from pooldocs.schedulers import scheduler_of
 from pooldocs.tutorial import Place, Run, Save, Trouble
 from pooldocs.tutorial.walks import Walk
 
-TROUBLE_HEADER = "| Problem | Look for | What to do |\n| --- | --- | --- |\n"
+TROUBLE_HEADER = ("| Problem | Look for | What to do |", "| --- | --- | --- |")
 MAX_SHOWN_LINES = 200
 _LEXERS = {"shell": "bash", "python": "python", "yaml": "yaml", "cwl": "yaml", "matlab": "matlab"}
 _LEXERS |= {"submit": "properties", "config": "properties"}
 
 
-def fenced(text: str, lexer: str, classes: str, highlighted: Sequence[int] = ()) -> str:
-    ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
+def _fenced(text: str, lexer: str, classes: str, highlighted: Sequence[int] = ()) -> str:
     marks = f' hl_lines="{" ".join(map(str, highlighted))}"' if highlighted else ""
-    return f"{ticks} {{ .{lexer} {classes}{marks} }}\n" + text.removesuffix("\n") + f"\n{ticks}"
+    return as_fence(text, f".{lexer} {classes}{marks}")
 
 
 def _where(place: Place, walk: Walk) -> str:
     pool, scheduler = walk.pool, scheduler_of(walk.pool)
     if place.hosts:
-        return f"worker{'s' * (len(place.hosts) > 1)} {listed(map(markdown_code, place.hosts))}"
+        noun = "workers" if len(place.hosts) > 1 else "worker"
+        return f"{noun} {listed(map(as_code, place.hosts))}"
     if place.role in ("login", "manager"):
         title = scheduler.LOGIN if place.role == "login" else scheduler.MANAGER
         name = pool.login if place.role == "login" else pool.manager or pool.login
-        return f"the {title} {markdown_code(name)}" if name else f"the {title}"
+        return f"the {title} {as_code(name)}" if name else f"the {title}"
     return {"workers": "each worker", "gpu-workers": "each GPU worker"}.get(place.role, "every machine of the pool")
 
 
@@ -44,7 +44,7 @@ def instruction(step: Save | Run, walk: Walk, downloads: Downloads) -> str:
     if isinstance(step, Save):
         mode = ", and make it executable" if snippet.executable else ""
         link = f'[Download]({downloads.file(walk, snippet)}){{: .pd-download download="{_attribute(snippet.name)}" }}'
-        parts += [f"**Save** as {markdown_code(snippet.name)} on {_where(step.place, walk)}{mode}", link]
+        parts += [f"**Save** as {as_code(snippet.name)} on {_where(step.place, walk)}{mode}", link]
     else:
         parts.append(f"**Run** on {_where(step.place, walk)}")
     if isinstance(step, Run) and step.untested:
@@ -53,14 +53,14 @@ def instruction(step: Save | Run, walk: Walk, downloads: Downloads) -> str:
         parts.append("<small>Our automatic runs on the real pool skip this step.</small>")
     kind = ".pd-save" if isinstance(step, Save) else ".pd-run"
     return (
-        f"{' '.join(parts)}\n{{: .pd-caption }}\n\n{fenced(snippet.text, _LEXERS.get(snippet.language, 'text'), kind)}"
+        f"{' '.join(parts)}\n{{: .pd-caption }}\n\n{_fenced(snippet.text, _LEXERS.get(snippet.language, 'text'), kind)}"
     )
 
 
 def archive_offer(walk: Walk, downloads: Downloads) -> str:
     if not (link := downloads.archive(walk)):
         return ""
-    unpack = markdown_code(f"tar xf {shlex.quote(unquote(link.rpartition('/')[2]))}")
+    unpack = as_code(f"tar xf {shlex.quote(unquote(link.rpartition('/')[2]))}")
     return f' <span class="pd-archive">[Download all files]({link}){{: .pd-download }} Unpack with {unpack}</span>'
 
 
@@ -76,16 +76,16 @@ def _on_real_hardware(line: str, record: Record, walk: Walk) -> str | None:
     if line.startswith(STAND_IN_NOTICE):
         return "the real program's messages in place of the stand-in's notice"
     if build and record.facts.torch and record.facts.torch != str(build) and record.facts.torch in line:
-        return markdown_code(line.replace(record.facts.torch, str(build)))
+        return as_code(line.replace(record.facts.torch, str(build)))
     if build and re.search(r"(?i)\bcuda\b[\w ]*[:=] *None$", line):
-        return markdown_code(line.removesuffix("None") + build.cuda) if build.cuda else "a CUDA version"
+        return as_code(line.removesuffix("None") + build.cuda) if build.cuda else "a CUDA version"
     return None
 
 
 def _expected(step: Run) -> str:
     if not step.expect:
         return ""
-    return f"The output should include {listed(map(markdown_code, step.expect), most=12)}.\n{{: .pd-note }}"
+    return f"The output should include {listed(map(as_code, step.expect), most=12)}.\n{{: .pd-note }}"
 
 
 def outcome(index: int, state: Standing, downloads: Downloads) -> str:
@@ -108,23 +108,24 @@ def outcome(index: int, state: Standing, downloads: Downloads) -> str:
     source = f"on the pool, {record.date}" if record.kind == "live" else "in the rehearsal"
     parts = [
         f"Output {source}\n{{: .pd-caption .pd-output-caption }}",
-        fenced("\n".join(lines), "text", ".pd-output .no-copy", list(instead)),
+        _fenced("\n".join(lines), "text", ".pd-output .no-copy", list(instead)),
     ]
     if instead:
         expected = listed(sorted(instead.values(), key=lambda text: not text.startswith("`")))
         parts.append(f"The marked lines differ on real hardware. Expect {expected}.\n{{: .pd-note }}")
     if step.plot and (svg := plot_svg(text, step.plot)):
-        parts.append(f"![{markdown_text(step.plot)}]({downloads.picture(state.walk, svg)}){{: .pd-plot }}")
+        parts.append(f"![{as_text(step.plot)}]({downloads.picture(state.walk, svg)}){{: .pd-plot }}")
     return "\n\n".join(parts)
 
 
 def _cell(markdown: str) -> str:
     """An author's Markdown on one line of a table. It may hold an inventory's text, so it gets no HTML."""
-    code_or_special = r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|[|<{]"
-    line = " ".join(markdown.split())
-    return re.sub(code_or_special, lambda found: found[0] if found[1] else markdown_text(found[0]), line)
+    return "".join(
+        stretch.text if stretch.kind == "code" else re.sub("[|<{]", lambda found: as_text(found[0]), stretch.text)
+        for stretch in stretches(" ".join(markdown.split()))
+    )
 
 
 def trouble_row(step: Trouble) -> str:
     note = f' <small class="pd-untested">Not tested: {_cell(step.untested)}.</small>' if step.untested else ""
-    return f"| {_cell(step.symptom)} | {markdown_code(step.look_for)}{{: .pd-look-for }}{note} | {_cell(step.fix)} |"
+    return f"| {_cell(step.symptom)} | {as_code(step.look_for)}{{: .pd-look-for }}{note} | {_cell(step.fix)} |"

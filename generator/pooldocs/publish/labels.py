@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from pooldocs.base.wording import listed, slug
-from pooldocs.languages.escaping import markdown_code, markdown_text
+from pooldocs.languages.markdown import as_code, as_text
 from pooldocs.records import STAND_IN_NOTICE, Record
 from pooldocs.records.standing import Records, Standing, standing
 from pooldocs.schedulers import scheduler_of
@@ -18,16 +18,16 @@ def badge(state: Standing) -> str:
 
 
 def _evidence(record: Record, scheduler: str) -> str:
-    facts, real = record.facts, f"{scheduler} {markdown_text(record.scheduler_version)}"
+    facts, real = record.facts, f"{scheduler} {as_text(record.scheduler_version)}"
     if record.kind == "rehearsal":
         simulated = ", simulated GPU, arithmetic on the CPU" if facts.torch else ", simulated hardware"
         lines = (line for step in record.steps for line in step.output if line.startswith(STAND_IN_NOTICE))
-        stand_ins = dict.fromkeys(markdown_text(line[1:].partition(":")[0]) for line in lines)
+        stand_ins = dict.fromkeys(as_text(line[1:].partition(":")[0]) for line in lines)
         told = ", a ".join([f"real {real}{simulated}", *stand_ins])
     else:
         known = {"host": facts.host, "card": facts.model, "driver": facts.driver, "PyTorch": facts.torch}
-        told = ", ".join([*(f"{name} {markdown_text(value)}" for name, value in known.items() if value), real])
-    return f"on {record.date}: {told}. {markdown_text(record.failure)}".strip()
+        told = ", ".join([*(f"{name} {as_text(value)}" for name, value in known.items() if value), real])
+    return f"on {record.date}: {told}. {as_text(record.failure)}".strip()
 
 
 def explanation(state: Standing) -> str:
@@ -64,9 +64,9 @@ def status_table(pages: Sequence[Page], records: Records, here: str) -> str:
             if page.walks[0].pool is pool and page.walks[0].model
         }
         if columns:
-            rows = [[f"Card in pool {markdown_code(pool.name)}", *map(link, columns)], ["---"] * (len(columns) + 1)]
+            rows = [[f"Card in pool {as_code(pool.name)}", *map(link, columns)], ["---"] * (len(columns) + 1)]
             for model in pool.models:
-                rows.append([markdown_text(model.name), *(cell(states.get(model)) for states in columns.values())])
+                rows.append([as_text(model.name), *(cell(states.get(model)) for states in columns.values())])
             tables.append(rows)
     if others := [page for page in walked if not page.walks[0].model]:
         rows = [["Tutorial, for any card", "Status"], ["---", "---"]]

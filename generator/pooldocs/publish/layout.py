@@ -1,18 +1,17 @@
-"""Stage two: a pure function from prose, steps and records to Markdown and downloads."""
+"""A pure function from prose, steps and records to Markdown and downloads."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pooldocs.languages.escaping import markdown_text
+from pooldocs.languages.markdown import as_text
 from pooldocs.publish import blocks, labels
 from pooldocs.publish.downloads import Downloads
+from pooldocs.publish.lines import Block, SlotLine, blocks_of
 from pooldocs.publish.links import unlink
-from pooldocs.publish.merging import aligned, blocks_of
+from pooldocs.publish.merging import aligned
 from pooldocs.publish.troubles import troubles_json
 from pooldocs.records.standing import Records, Standing, standing
-from pooldocs.tutorial import Trouble
-from pooldocs.tutorial.walks import SLOT, Page
+from pooldocs.tutorial import Page, Slot, StepSlot, Trouble
 
 _CARDS = "Your card:\n{: .pd-cards }\n\n"  # tells our tabs from an author's own
 
@@ -23,7 +22,8 @@ class Publication:
 
     markdown: dict[str, str]  # of each page that differs from its source, without the front matter
     files: dict[str, bytes]
-    left_out: frozenset[str]
+    left_out: frozenset[str]  # the pages that no pool suits
+    gone: frozenset[str]  # those and the hidden ones, to which nothing may link
     most_tabs: int
     troubles: bytes = b"[]"  # for search
 
@@ -37,11 +37,12 @@ def _tabs(states: Sequence[Standing], texts: Sequence[str]) -> str:
     """One text if all agree, and otherwise a tab for each model."""
     if len(set(texts)) == 1:
         return texts[0]
-    return _CARDS + "\n\n".join(
-        f'==={"!" * (number == 0)} "{markdown_text(state.walk.name)}"\n\n'
-        + _indented(text or "Nothing here for this card.\n{: .pd-note }", "    ")
-        for number, (state, text) in enumerate(zip(states, texts, strict=True))
-    )
+    tabs: list[str] = []
+    for state, text in zip(states, texts, strict=True):
+        marker = "===" if tabs else "===!"  # `!` begins a new set
+        body = _indented(text or "Nothing here for this card.\n{: .pd-note }", "    ")
+        tabs.append(f'{marker} "{as_text(state.walk.name)}"\n\n{body}')
+    return _CARDS + "\n\n".join(tabs)
 
 
 class _Layout:
@@ -49,11 +50,12 @@ class _Layout:
         self.pages, self.records, self.example = pages, records, example
         self.downloads = Downloads()
 
-    def slot(self, states: Sequence[Standing], slots: Sequence[str]) -> str:
-        if slots[0] == "status":
+    def slot(self, states: Sequence[Standing], slots: Sequence[Slot]) -> str:
+        indices = [slot.index for slot in slots if isinstance(slot, StepSlot)]
+        if not indices:
             return labels.status_table(self.pages, self.records, states[0].walk.uri)
         instructions, outcomes = [], []
-        for state, index in zip(states, map(int, slots), strict=True):
+        for state, index in zip(states, indices, strict=True):
             step = state.walk.steps[index]
             assert not isinstance(step, Trouble)
             instructions.append(blocks.instruction(step, state.walk, self.downloads))
@@ -62,11 +64,22 @@ class _Layout:
             return f"{instructions[0]}\n\n{_tabs(states, outcomes)}".rstrip("\n")
         return _tabs(states, [f"{a}\n\n{b}".rstrip("\n") for a, b in zip(instructions, outcomes, strict=True)])
 
-    def filled(self, states: Sequence[Standing], texts: Sequence[str]) -> str:
-        """One stretch whose prose these walks share."""
-        slots = zip(*map(SLOT.findall, texts), strict=True)
-        line = rf"(?m)^(.*){SLOT.pattern}$"
-        return re.sub(line, lambda found: _indented(self.slot(states, next(slots)), found[1]), texts[0])
+    def filled(self, states: Sequence[Standing], alike: Sequence[Block]) -> str:
+        """One block, as each of these walks has it. Only their slots differ."""
+        texts = []
+        for lines in zip(*alike, strict=True):
+            if isinstance(lines[0], SlotLine):
+                slots = [line.slot for line in lines if isinstance(line, SlotLine)]
+                texts.append(_indented(self.slot(states, slots), lines[0].indent))
+            else:
+                texts.append(lines[0])
+        return "\n".join(texts)
+
+    def tabbed(self, states: Sequence[Standing], stretches: Sequence[list[Block]]) -> str:
+        texts = []
+        for state, own in zip(states, stretches, strict=True):
+            texts.append("\n\n".join(self.filled([state], [block]) for block in own))
+        return _tabs(states, texts)
 
     def head(self, states: Sequence[Standing]) -> list[str]:
         parts = [labels.EXAMPLE_NOTICE] if self.example else []
@@ -80,42 +93,26 @@ class _Layout:
 
     def page(self, page: Page) -> str:
         states = [standing(walk, self.records) for walk in page.walks]
-        parts = [
-            self.filled(states, texts)
-            if shared
-            else _tabs(states, [self.filled([state], [text]) for state, text in zip(states, texts, strict=True)])
-            for shared, texts in aligned(
-                [[_with_rows(block, state) for block in blocks_of(state.walk)] for state in states]
-            )
-        ]
+        parts = []
+        for shared, stretches in aligned([blocks_of(walk) for walk in page.walks]):
+            if shared:
+                parts.append(self.filled(states, [own[0] for own in stretches]))
+            else:
+                parts.append(self.tabbed(states, stretches))
         title = ""
         if parts and parts[0].startswith("# "):
             title, _, parts[0] = parts[0].partition("\n")
         return "\n\n".join(filter(None, [title, *self.head(states), *parts])) + "\n"
 
 
-def _with_rows(block: str, state: Standing) -> str:
-    """Fills in the troubleshooting rows, and gives them a header unless the author has begun a table."""
-    if "\x04" not in block:
-        return block
-    lines: list[str] = []
-    for line in block.split("\n"):
-        slot = SLOT.search(line)
-        if slot and slot[1] != "status" and isinstance(step := state.walk.steps[int(slot[1])], Trouble):
-            in_table = lines and lines[-1].lstrip(" >").startswith("|")
-            row = blocks.trouble_row(step) if in_table else f"\n{blocks.TROUBLE_HEADER}{blocks.trouble_row(step)}"
-            lines += _indented(row, line[: slot.start()]).split("\n")
-        else:
-            lines.append(line)
-    return "\n".join(lines).strip("\n")
-
-
 def publish(pages: Sequence[Page], records: Records, example: bool) -> Publication:
-    layout, gone = _Layout(pages, records, example), frozenset(page.uri for page in pages if page.left_out)
+    layout = _Layout(pages, records, example)
+    gone = frozenset(page.uri for page in pages if not page.published)
     markdown = {}
     for page in pages:
         body = page.source[len(page.front_matter) :]
-        if not page.left_out and (text := unlink(layout.page(page) if page.walks else body, page.uri, gone)) != body:
+        if page.published and (text := unlink(layout.page(page) if page.walks else body, page.uri, gone)) != body:
             markdown[page.uri] = text
+    left_out = frozenset(page.uri for page in pages if page.left_out)
     most_tabs = max((len(page.walks) for page in pages), default=0)
-    return Publication(markdown, layout.downloads.files, gone, most_tabs, troubles_json(pages))
+    return Publication(markdown, layout.downloads.files, left_out, gone, most_tabs, troubles_json(pages))

@@ -6,27 +6,32 @@ from collections.abc import Collection
 from typing import Any
 from urllib.parse import unquote
 
+from pooldocs.languages.markdown import stretches
+
 _LINK = re.compile(
-    r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)^[ \t]*(?P=fence)[ \t]*$"
-    r"|(?P<entry>^[ \t]*(?:[-*+|]|\d+\.) +\**)?"
-    r"\[(?P<text>[^][\n]*)\]\(<?(?P<target>[^)#>\n]+)[^)\n]*\)(?(entry).*\n?)"
-    r"|(?P<ticks>`+).*?(?P=ticks)",
-    re.MULTILINE,
+    r"(?P<entry>^[ \t]*(?:[-*+|]|\d+\.) +\**)?\[(?P<text>[^][\n]*)\]\(<?(?P<target>[^)#>\n]+)[^)\n]*\)", re.MULTILINE
 )
 
 
 def unlink(markdown: str, uri: str, gone: Collection[str]) -> str:
     """A list item or table row that begins with such a link goes. Elsewhere the link's text stays."""
-
-    def without(found: re.Match[str]) -> str:
-        if found["target"] is None:
-            return found[0]
-        if posixpath.normpath(posixpath.join(posixpath.dirname(uri), unquote(found["target"]))) in gone:
-            return "" if found["entry"] else found["text"]
-        head = found.end("target") - found.start()
-        return found[0][:head] + unlink(found[0][head:], uri, gone)
-
-    return _LINK.sub(without, markdown) if any(posixpath.basename(page) in markdown for page in gone) else markdown
+    if not gone:
+        return markdown
+    verbatim = [stretch for stretch in stretches(markdown) if stretch.kind != "prose"]
+    pieces, done = [], 0
+    for link in _LINK.finditer(markdown):
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(uri), unquote(link["target"])))
+        if target not in gone or link.start() < done:
+            continue
+        if any(stretch.start <= link.start("target") < stretch.end for stretch in verbatim):
+            continue
+        pieces.append(markdown[done : link.start()])
+        if link["entry"]:
+            done = markdown.find("\n", link.end()) + 1 or len(markdown)
+        else:
+            pieces.append(link["text"])
+            done = link.end()
+    return "".join(pieces) + markdown[done:]
 
 
 def prune_nav(nav: Any, gone: Collection[str]) -> Any:

@@ -8,11 +8,11 @@ from pooldocs.records.format import (
     Record,
     RecordKind,
     StepRecord,
-    read_record,
     record_file,
     write_record,
 )
-from pooldocs.records.standing import Records, Standing, basis, mentions, standing
+from pooldocs.records.reading import read_record, read_records
+from pooldocs.records.standing import Records, Standing, standing
 
 __all__ = [
     "FORMAT",
@@ -24,9 +24,8 @@ __all__ = [
     "Records",
     "Standing",
     "StepRecord",
-    "basis",
-    "mentions",
     "read_record",
+    "read_records",
     "record_file",
     "standing",
     "write_record",

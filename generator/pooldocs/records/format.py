@@ -1,19 +1,17 @@
 """A record is what a walk printed, when and where. Each is one JSON file under `records/`."""
 
 import datetime
-import json
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, PositiveInt
 
-from pooldocs.base.codes import Code
-from pooldocs.base.files import MIB, read_text, write_atomically
-from pooldocs.base.findings import BadInput, Finding
-from pooldocs.tutorial import Walk
+from pooldocs.base.files import write_atomically
+from pooldocs.tutorial import Scope, Walk
 
 FORMAT = 1
 RecordKind = Literal["live", "rehearsal"]
+KINDS: tuple[RecordKind, ...] = ("live", "rehearsal")  # the weightier first
 
 SIMULATION_NOTICE = "[simulated GPU: the arithmetic runs on the CPU]"
 STAND_IN_NOTICE = "[stand-in for "  # how a line begins that names a program which was not really run
@@ -39,7 +37,9 @@ class StepRecord(_Part):
     snippet: str | None
     status: Literal["passed", "failed", "skipped"]
     output: list[str] = []
-    mentions: dict[str, str] = {}  # the hosts and models that the output names, as they were
+    mentions: dict[str, str] = {}  # the hosts that the output tells of, as they were
+    basis: str = ""  # what decided how the step went. Empty if that kind of run does not take it.
+    worker: str = ""  # where a step with `on="worker"` ran
 
 
 class Record(_Part):
@@ -53,35 +53,15 @@ class Record(_Part):
     failure: str
     scheduler_version: str
     facts: Facts
-    basis: dict[str, str]  # the steps, pin, card, driver and sharing that it holds for
+    basis_version: PositiveInt = 1  # the rule by which `basis`, and each step's `basis` and `mentions`, were made
+    basis: dict[str, str]  # what the whole walk depended on
+    scope: Scope | None = None
+    seal: str = ""
     steps: list[StepRecord]
 
 
 def record_file(walk: Walk, kind: RecordKind) -> str:
     return f"records/{walk.uri.rpartition('.')[0]}/{walk.slug}.{kind}.json"
-
-
-def read_record(folder: Path, file: str) -> Record | None:
-    """None if there is none. Raises BadInput, with a warning, for a damaged one."""
-    if not (folder / file).exists():
-        return None
-    line, fix = 1, "Restore it from version control, or record it again with `pooldocs test --record`."
-    try:
-        data = json.loads(read_text(folder / file, file, 64 * MIB))
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            cause, fix = f"it has format {data['format']}, and this pooldocs reads {FORMAT}", "Upgrade pooldocs."
-        elif not file.endswith(f".{(record := Record.model_validate(data)).kind}.json"):
-            cause = f"it holds a {record.kind} record, which is not what its name says"
-        else:
-            return record
-    except BadInput as problem:
-        cause = problem.findings[0].message.rstrip(".")
-    except ValidationError as problem:
-        first = problem.errors()[0]
-        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    except (ValueError, RecursionError) as problem:
-        line, cause = getattr(problem, "lineno", 1), "it is not whole JSON"
-    raise BadInput(Finding(Code.DAMAGED_RECORD, file, line, f"This record is ignored: {cause}.", fix))
 
 
 def write_record(folder: Path, file: str, record: Record) -> None:

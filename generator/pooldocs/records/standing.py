@@ -1,66 +1,34 @@
 """What the records say of a walk today: its label, and which recorded output still holds."""
 
-import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
 
-from pooldocs import compat
-from pooldocs.inventory import Gpu, Host, Pool
-from pooldocs.records.format import Facts, Record, record_file
-from pooldocs.tutorial import Run, Step, action_of
-from pooldocs.tutorial.walks import Walk
+from pooldocs.records import basis_1, basis_2
+from pooldocs.records.format import KINDS, Record, StepRecord, record_file
+from pooldocs.tutorial import Walk
 
 Records = Mapping[str, Record]  # by file
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+class Rule(Protocol):
+    """One version of the basis. A record is judged for ever by the one under which it was written."""
+
+    def changes(self, walk: Walk, record: Record) -> list[str]:
+        """What is no longer as it was, in words."""
+
+    def recorded_steps(self, walk: Walk, record: Record) -> dict[int, StepRecord]:
+        """Of a record without changes, by the step's index in the walk."""
+
+    def output_holds(self, walk: Walk, step: StepRecord) -> bool:
+        """Whether all that this output tells of is unchanged."""
+
+    def contradiction(self, walk: Walk, record: Record) -> str:
+        """Why no run can have written this record, or nothing."""
 
 
-def _what_runs(step: Step) -> object:
-    """All that decides how a step goes, and none of its prose."""
-    if (action := action_of(step)) is None:
-        return None
-    checks = (action.expect, action.exit, bool(action.untested)) if isinstance(action, Run) else action.snippet.name
-    return action.snippet.text, action.place.role, action.skipped_live, checks
-
-
-def _cards(walk: Walk, facts: Facts) -> list[Gpu]:
-    """The cards that a record speaks for: the one that the job reported, as nearly as the inventory can tell."""
-    host = walk.pool.find_host(facts.host) if facts.host else walk.worker
-    if host is None or not (walk.uses_gpus or facts.model):
-        return []
-    usable = {kind.gpu.traits for kind in compat.kinds_for(walk.env, walk.model or walk.pool)}
-    cards = [card for card in host.cards if card.traits in usable or (walk.model and card.name == walk.model.name)]
-    return [card for card in cards if facts.uuid and card.uuid == facts.uuid] or cards
-
-
-def basis(walk: Walk, facts: Facts) -> dict[str, str]:
-    """What a record of this walk depends on. Other hosts and the prose are not part of it."""
-    cards = _cards(walk, facts)
-    replaced = bool(facts.uuid) and all(card.uuid not in (None, facts.uuid) for card in cards)
-    return {
-        "steps": _digest([runs for step in walk.steps if (runs := _what_runs(step))]),
-        "pin": str(walk.env.build) if walk.env and (walk.uses_gpus or facts.torch) else "",
-        "card": "; ".join(sorted({f"{card.name}, {card.memory}" for card in cards})) + " (another)" * replaced,
-        "driver": "; ".join(sorted({card.driver or "unknown" for card in cards})),
-        "sharing": "; ".join(sorted({str(card.sharing) for card in cards})),
-    }
-
-
-def _host_digest(host: Host) -> str:
-    return _digest((host.driver, str(host.sharing), [(card.name, card.memory) for card in host.cards]))
-
-
-def mentions(pool: Pool, output: str) -> dict[str, str]:
-    """The hosts, models and cards that an output names. When one changes, the walk holds but this output does not."""
-    hosts = filter(None, map(pool.find_host, sorted(set(re.findall(r"\w[\w.-]*\w|\w", output)))))
-    names = sorted({kind.gpu.name for kind in pool.kinds if kind.gpu.name.removeprefix("NVIDIA ") in output})
-    prefixes = set(re.findall(r"(?:GPU|MIG)-[0-9a-f]{8}", output))
-    uuids = sorted(card.uuid for card in pool.cards if card.uuid and card.uuid[:12] in prefixes) if prefixes else []
-    things = [*(f"model {name}" for name in names), *(f"card {uuid}" for uuid in uuids)]
-    return {f"host {host.name}": _host_digest(host) for host in hosts} | dict.fromkeys(things, "")
+RULES: dict[int, Rule] = {1: basis_1, 2: basis_2}
 
 
 @dataclass(frozen=True)
@@ -77,23 +45,31 @@ class Standing:
             return "Ran on the pool" if self.current[0].passed else "Failed on the pool"
         return "Rehearsed" if self.current[0].passed else "Failed in rehearsal"
 
+    @cached_property
+    def _steps(self) -> list[dict[int, StepRecord]]:
+        return [RULES[record.basis_version].recorded_steps(self.walk, record) for record in self.current]
+
     def output(self, index: int) -> tuple[Record, str | None] | None:
-        """A step's output and the record that it is from. The text is None if it names what has since changed."""
-        position = sum(action_of(step) is not None for step in self.walk.steps[:index])
-        for record in self.current:
-            if position < len(record.steps) and (step := record.steps[position]).status != "skipped":
-                text = "\n".join(step.output)
-                still = mentions(self.walk.pool, text).items() >= step.mentions.items()
-                return record, text if still else None
+        """A step's output and the record that it is from. The text is None if it tells of what has since changed."""
+        for record, steps in zip(self.current, self._steps, strict=True):
+            if (step := steps.get(index)) and step.status != "skipped":
+                holds = RULES[record.basis_version].output_holds(self.walk, step)
+                return record, "\n".join(step.output) if holds else None
             if not record.passed:
                 break  # an older pass must not fill in what a failed run never reached
         return None
 
 
+def _changes(walk: Walk, record: Record) -> tuple[str, ...]:
+    if record.pool != walk.pool.name:  # version 1 overlooks this, and would name the wrong scheduler
+        return ("pool",)
+    return tuple(RULES[record.basis_version].changes(walk, record))
+
+
 def standing(walk: Walk, records: Records) -> Standing:
     current, expired = [], []
-    for record in filter(None, (records.get(record_file(walk, "live")), records.get(record_file(walk, "rehearsal")))):
-        if changed := tuple(key for key, now in basis(walk, record.facts).items() if record.basis.get(key) != now):
+    for record in filter(None, (records.get(record_file(walk, kind)) for kind in KINDS)):
+        if changed := _changes(walk, record):
             expired.append((record, changed))
         else:
             current.append(record)

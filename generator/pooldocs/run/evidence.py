@@ -37,6 +37,13 @@ def wrong_model(walk: Walk, facts: Facts) -> Finding | None:
     return None
 
 
+def _is_pinned(pin: catalog.Build, version: str, cuda: str | None) -> bool:
+    try:
+        return pin.pins(catalog.reported_build(version, None if cuda == "None" else cuda))
+    except ValueError:  # what the job printed is no version
+        return False
+
+
 def unproven(walk: Walk, facts: Facts) -> Finding | None:
     """On the real pool, a pass for a model needs the job's own word for the model, the build and the driver."""
     pool, env = walk.pool, walk.env
@@ -44,9 +51,7 @@ def unproven(walk: Walk, facts: Facts) -> Finding | None:
     if missing := [f"`{LABELS[name]}: ...`" for name in needed if getattr(facts, name) is None]:
         message = f"The walk for {walk.name} proves nothing about that card: no step printed {listed(missing, 'or')}."
         return Finding(Code.NO_EVIDENCE, walk.page, 1, message, "Print these lines in the job, as check_gpu.py does.")
-    # Wheels that pip installs by default have not always named their variant, but their CUDA version tells it.
-    variant = "cu" + (facts.build_cuda or "").replace(".", "")
-    if env and facts.torch and str(env.build) not in (facts.torch, f"{facts.torch}+{variant}"):
+    if env and facts.torch and not _is_pinned(env.build, facts.torch, facts.build_cuda):
         message = f"The job found torch {facts.torch} at {env.python}, and the pin is {env.build}."
         fix = "Someone has changed the environment. Install the pin again, or move it with `pooldocs sync --write`."
         return Finding(Code.WRONG_EVIDENCE, pool.file, env.line, message, fix)

@@ -34,10 +34,11 @@ def _most_jobs(walk: Walk) -> int:
 
 
 def _waiting(job: Job) -> str:
-    return f"job {job.id} is idle" + f" ({job.reason})" * bool(job.reason)
+    return f"job {job.id} is idle ({job.reason})" if job.reason else f"job {job.id} is idle"
 
 
 class LiveTarget(Target):
+    scope = "member"
     poll_interval = 5
 
     def __init__(self, pool: Pool, observer: Observer, folder: str, deadline: float, max_jobs: int) -> None:
@@ -52,8 +53,6 @@ class LiveTarget(Target):
         self._children.append(subprocess.Popen(argv, stdin=stdin, stdout=stdout, stderr=stdout, start_new_session=True))
 
     def plan(self, walk: Walk, action: Save | Run) -> list[tuple[str, str]]:
-        if action.skipped_live:
-            return []
         if isinstance(action, Save) or not action.place.hosts:
             return [(self.login, script_of(action))]
         host = self.pool.hosts[action.place.hosts[0]]

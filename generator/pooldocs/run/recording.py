@@ -5,8 +5,9 @@ import getpass
 import re
 from pathlib import Path
 
-from pooldocs.records import FORMAT, Record, StepRecord, basis, mentions, record_file, write_record
-from pooldocs.run.results import Result
+from pooldocs.records import FORMAT, Record, StepRecord, basis_2, record_file, write_record
+from pooldocs.run.results import Result, StepResult
+from pooldocs.tutorial import Step, action_of, is_taken
 
 _CONTROLS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -25,12 +26,25 @@ def publishable(text: str, folder: str, live: bool) -> str:
     return "\n".join(line.rstrip() for line in text.rstrip().split("\n"))
 
 
+def _step_record(step: Step, done: StepResult, result: Result) -> StepRecord:
+    output = publishable(done.output, result.folder, result.kind == "live")
+    place = done.action.place
+    return StepRecord(
+        snippet=done.action.snippet.path,
+        status=done.status,
+        output=output.split("\n") if output else [],
+        mentions=basis_2.mentions(step, output, result.walk, result.facts),
+        basis=basis_2.step_basis(step) if is_taken(step, result.scope) else "",
+        worker=place.hosts[0] if place.role == "worker" else "",
+    )
+
+
 def record_result(result: Result, site: Path) -> str | None:
     """The file written. Live runs and rehearsals have separate files, so neither can replace the other."""
     if result.outcome == "not run":
         return None
-    walk, live = result.walk, result.kind == "live"
-    outputs = [publishable(step.output, result.folder, live) for step in result.steps]
+    walk = result.walk
+    steps = [step for step in walk.steps if action_of(step)]
     record = Record(
         format=FORMAT,
         kind=result.kind,
@@ -39,19 +53,14 @@ def record_result(result: Result, site: Path) -> str | None:
         model=walk.model.name if walk.model else None,
         date=datetime.date.today(),
         passed=result.outcome == "passed",
-        failure=publishable(result.problem, result.folder, live),
+        failure=publishable(result.problem, result.folder, result.kind == "live"),
         scheduler_version=result.scheduler_version,
         facts=result.facts,
-        basis=basis(walk, result.facts),
-        steps=[
-            StepRecord(
-                snippet=step.action.snippet.path,
-                status=step.status,
-                output=output.split("\n") if output else [],
-                mentions=mentions(walk.pool, output),
-            )
-            for step, output in zip(result.steps, outputs, strict=True)
-        ],
+        basis_version=basis_2.VERSION,
+        basis=basis_2.walk_basis(walk, result.facts, result.kind, result.scope),
+        scope=result.scope,
+        steps=[_step_record(step, done, result) for step, done in zip(steps, result.steps, strict=False)],
     )
-    write_record(site, record_file(walk, result.kind), record)
-    return record_file(walk, result.kind)
+    file = record_file(walk, result.kind)
+    write_record(site, file, record.model_copy(update={"seal": basis_2.seal(record)}))
+    return file

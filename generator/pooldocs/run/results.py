@@ -6,7 +6,7 @@ from typing import Literal
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.records import Facts, RecordKind
-from pooldocs.tutorial import Run, Save, Walk
+from pooldocs.tutorial import Run, Save, Scope, Walk
 
 _SHOWN_LINES = 40
 
@@ -22,6 +22,7 @@ class StepResult:
 class Result:
     walk: Walk
     kind: RecordKind  # a run on simulated cards is a rehearsal, however it was started
+    scope: Scope
     folder: str = ""
     scheduler_version: str = ""
     outcome: Literal["passed", "failed", "not run"] = "passed"
@@ -44,7 +45,7 @@ class Result:
         command = action.snippet.text.splitlines() if isinstance(action, Run) else [f"(save {action.snippet.name})"]
         details = [f"Command, on {host}:", *_indented(command), "Output:", *_indented(lines)]
         message = f"For {self.walk.name}, {self.problem}"
-        self.finding = Finding(Code.STEP_FAILED, self.walk.page, action.line, message, "\n".join(details))
+        self.finding = Finding(Code.STEP_FAILED, action.file, action.line, message, "\n".join(details))
 
     def contradict(self, finding: Finding) -> None:
         self.outcome, self.problem, self.finding = "failed", finding.message, finding

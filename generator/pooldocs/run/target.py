@@ -15,7 +15,7 @@ from pooldocs.run import evidence
 from pooldocs.run.results import Result
 from pooldocs.run.shell import Shell, Stopped, time_limit, writing
 from pooldocs.schedulers import Job, scheduler_of
-from pooldocs.tutorial import Run, Save, Walk
+from pooldocs.tutorial import Run, Save, Scope, Walk
 
 
 @dataclass
@@ -33,6 +33,7 @@ class Observer:
 
 class Target(ABC):
     kind: RecordKind
+    scope: Scope  # the most that it takes of a walk
     login: str  # the machine on which jobs are submitted
     folder: str  # each walk gets a folder below this
     poll_interval: float  # between two questions to the scheduler
@@ -50,7 +51,7 @@ class Target(ABC):
 
     @abstractmethod
     def plan(self, walk: Walk, action: Save | Run) -> list[tuple[str, str]]:
-        """The machines and scripts that carry out an action. None at all skips it."""
+        """The machines and scripts that carry out an action."""
 
     @abstractmethod
     def watch_idle(self, walk: Walk, idle: list[Job], seconds: float, expected: bool) -> None:

@@ -12,7 +12,7 @@ from pooldocs.run import evidence
 from pooldocs.run.results import Result, StepResult
 from pooldocs.run.shell import Reply, Shell, Stopped, time_limit
 from pooldocs.run.target import Target
-from pooldocs.tutorial import Run, Save, Trouble, Walk, action_of
+from pooldocs.tutorial import Run, Save, Scope, Trouble, Walk, action_of, is_taken
 
 _GRACE = 2  # seconds before we ask what a step's jobs are doing
 _SILENCE = 30  # seconds that a scheduler may fail to answer, as during a restart
@@ -63,9 +63,9 @@ def _shortfall(action: Save | Run, reply: Reply, provoked: bool) -> str:
 
 
 class _Walker:
-    def __init__(self, walk: Walk, target: Target, folder: str, provoke: bool) -> None:
-        self.walk, self.target, self.provoke = walk, target, provoke
-        self.result = Result(walk, target.kind, folder)
+    def __init__(self, walk: Walk, target: Target, folder: str, scope: Scope) -> None:
+        self.walk, self.target = walk, target
+        self.result = Result(walk, target.kind, scope, folder)
         self.shells: dict[str, Shell] = {}
 
     def shell(self, machine: str) -> Shell:
@@ -78,9 +78,8 @@ class _Walker:
         return self.shells[machine]
 
     def take(self, action: Save | Run, provoked: bool) -> StepResult:
-        skip = (isinstance(action, Run) and action.untested) or (provoked and not self.provoke)
         done = StepResult(action, "skipped")
-        for machine, script in [] if skip else self.target.plan(self.walk, action):
+        for machine, script in self.target.plan(self.walk, action):
             self.target.settle(self.walk, self.result.folder)
             self.target.observer.progress(self.walk, action.snippet.path)
             watch = _Watch(self.target, self.walk, self.result.folder, action)
@@ -115,7 +114,11 @@ class _Walker:
         result, reports = self.result, []
         for step in self.walk.steps:
             if action := action_of(step):
-                result.steps.append(self.take(action, provoked=isinstance(step, Trouble)))
+                result.steps.append(
+                    self.take(action, isinstance(step, Trouble))
+                    if is_taken(step, result.scope)
+                    else StepResult(action, "skipped")
+                )
                 reports += [] if isinstance(step, Trouble) else [result.steps[-1].output]
                 if result.outcome == "failed":
                     break
@@ -149,7 +152,12 @@ def take_walks(walks: Sequence[Walk], target: Target, at_once: int) -> list[Resu
     """Side by side. Troubles do not depend on the card, so only the first walk of each page provokes them."""
     first = {walk.page: walk for walk in reversed(walks)}
     walkers = [
-        _Walker(walk, target, f"{target.folder}/walk-{number}", provoke=first[walk.page] is walk)
+        _Walker(
+            walk,
+            target,
+            f"{target.folder}/walk-{number}",
+            "steps" if target.scope == "troubles" and first[walk.page] is not walk else target.scope,
+        )
         for number, walk in enumerate(walks, 1)
     ]
     with ThreadPoolExecutor(at_once) as threads:

@@ -1,13 +1,24 @@
-"""HTCondor and Slurm behind one protocol."""
+"""The schedulers behind one protocol, and their registry."""
+
+from importlib import import_module
+from typing import cast, get_args
 
 from pooldocs.inventory import Pool
-from pooldocs.schedulers import htcondor, slurm
+from pooldocs.inventory.schema import SchedulerName
+from pooldocs.schedulers.observation import HostReader
 from pooldocs.schedulers.protocol import Call, Job, Machine, Match, Scheduler, Unfenceable
 
-SCHEDULERS: dict[str, Scheduler] = {"htcondor": htcondor, "slurm": slurm}
+SCHEDULERS: dict[str, Scheduler] = {
+    name: import_module(f"{__name__}.{name}").SCHEDULER for name in get_args(SchedulerName)
+}
 
-__all__ = ["SCHEDULERS", "Call", "Job", "Machine", "Match", "Scheduler", "Unfenceable", "scheduler_of"]
+__all__ = ["SCHEDULERS", "Call", "Job", "Machine", "Match", "Scheduler", "Unfenceable", "host_reader", "scheduler_of"]
 
 
 def scheduler_of(pool: Pool) -> Scheduler:
     return SCHEDULERS[pool.scheduler]
+
+
+def host_reader(name: str) -> HostReader:
+    """Imported only when it is asked for, since a build reads no pool."""
+    return cast(HostReader, import_module(f"{__name__}.{name}.hosts"))

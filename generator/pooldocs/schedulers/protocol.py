@@ -1,13 +1,14 @@
-"""What the rest of pooldocs asks of a scheduler. Each scheduler's package provides these names."""
+"""What the rest of pooldocs asks of a scheduler. Each scheduler's package has one, as `SCHEDULER`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
+from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.inventory import Environment, Gpu, Host, Model, Pool
-from pooldocs.languages.written import Written
+from pooldocs.languages.values import Written
 
 Call = Callable[[str], str]
 """Runs a shell command on the login host and returns its output. Raises NoAnswer if it fails."""
@@ -19,6 +20,9 @@ class Unfenceable(Exception):
     def __init__(self, gpu: Gpu, message: str, fix: str) -> None:
         super().__init__(message)
         self.gpu, self.fix = gpu, fix
+
+    def finding(self, pool: Pool) -> Finding:
+        return Finding(Code.NO_FENCE, pool.file, self.gpu.line, str(self), self.fix)
 
 
 @dataclass
@@ -60,6 +64,8 @@ class Scheduler(Protocol):
     TITLE: str
     LOGIN: str  # what its manual calls the host where members submit
     MANAGER: str
+    PROGRAM: str  # whose presence tells that it is installed
+    SURVEY: str  # a pattern for the commands that report on its hosts
     REQUEST_LANGUAGE: str
     OLDEST_REHEARSED: str
     REHEARSAL: Path

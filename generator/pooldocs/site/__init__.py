@@ -1,5 +1,6 @@
 """Opens a site: its settings, inventory, pages and records, and all findings about them."""
 
-from pooldocs.site.opening import Settings, Site, open_site, read_settings, render_pages
+from pooldocs.site.config import Config, read_config
+from pooldocs.site.opening import Site, open_site
 
-__all__ = ["Settings", "Site", "open_site", "read_settings", "render_pages"]
+__all__ = ["Config", "Site", "open_site", "read_config"]

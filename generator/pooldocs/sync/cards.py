@@ -11,7 +11,7 @@ from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import counted
 from pooldocs.inventory import Gpu, Host, values
 from pooldocs.languages.yaml.patching import Edit, Key, Patch, patched, value_at
-from pooldocs.languages.yaml.writing import Plain
+from pooldocs.languages.yaml.tree import Plain
 from pooldocs.schedulers.observation import SeenCard, same_size
 from pooldocs.sync.differences import Difference, size
 from pooldocs.sync.pairing import Pairing, renamed

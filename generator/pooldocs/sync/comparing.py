@@ -12,7 +12,7 @@ from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Gpu, Host, Pool, Sharing
 from pooldocs.languages.yaml.patching import value_at
-from pooldocs.languages.yaml.writing import Plain
+from pooldocs.languages.yaml.tree import Plain
 from pooldocs.schedulers.observation import QUERY_CARDS, Observation, SeenCard, SeenHost, same_size
 from pooldocs.sync import cards, naming
 from pooldocs.sync.differences import Comparison, Difference, size

@@ -1,5 +1,6 @@
 """The inventory's file, and what it becomes after some edits."""
 
+import codecs
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +13,10 @@ from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory import Inventory, find_inventory, parse_inventory, read_inventory
 from pooldocs.inventory.loader import MAX_SIZE
 from pooldocs.inventory.schema import FORMAT
-from pooldocs.languages.yaml.patching import Edit, Node, parse_nodes, patch_of, patched, value_at
+from pooldocs.languages.yaml.patching import Edit, patch_of, patched, value_at
 from pooldocs.languages.yaml.splicing import spliced
-from pooldocs.languages.yaml.tree import parse_tree
-from pooldocs.languages.yaml.writing import Plain, block
-
-_BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
+from pooldocs.languages.yaml.tree import Node, Plain, parse_nodes, parse_tree
+from pooldocs.languages.yaml.writing import document
 
 
 @dataclass(frozen=True)
@@ -38,12 +37,12 @@ class Draft:
     @classmethod
     def new(cls, folder: Path, pool: str, scheduler: str) -> "Draft":
         tree = {"format": Plain(FORMAT), "pools": {pool: {"scheduler": scheduler, "hosts": {}}}}
-        path, text = find_inventory(folder), "".join(f"{line}\n" for line in block(tree, 0, 2))
+        path, text = find_inventory(folder), document(tree)
         return cls(path, text, parse_inventory(text, path.name), None)
 
     @cached_property
     def _root(self) -> Node:
-        return parse_nodes(self.text)
+        return parse_nodes(self.text, self.path.name)
 
     def written(self, *path: str) -> Any:
         """What the file itself says at a key path, without the catalog's facts and the pool's defaults."""
@@ -70,8 +69,8 @@ class Draft:
 
     def save(self) -> bool:
         """Whether the file changed."""
-        had_bom = bool(self.on_disk and self.on_disk.startswith(_BOM.encode()))
-        content = (_BOM * had_bom + self.text).encode()
+        had_bom = bool(self.on_disk and self.on_disk.startswith(codecs.BOM_UTF8))
+        content = self.text.encode("utf-8-sig" if had_bom else "utf-8")
         if (self.path.read_bytes() if self.path.exists() else None) != self.on_disk:
             message = "The inventory was changed while sync ran, so sync has left it alone."
             raise BadInput(Finding(Code.NOT_EDITED, self.path.name, 1, message, "Run sync again."))

@@ -3,18 +3,11 @@
 import os
 from pathlib import Path
 
-from packaging.version import Version
-
 from pooldocs import catalog
 from pooldocs.base.findings import BadInput
 from pooldocs.compat.installed import inspect
 from pooldocs.inventory import Environment, Pool
 from pooldocs.sync.differences import Comparison, Difference
-
-
-def _is_pinned(found: catalog.Build, pinned: catalog.Build) -> bool:
-    """A bare pin that the catalog lacks tells only the release."""
-    return Version(found.release) == Version(pinned.release) and pinned.variant in ("", found.variant)
 
 
 def _difference(pool: Pool, env: Environment, found: catalog.Build) -> Difference:
@@ -36,5 +29,5 @@ def compare_environments(pool: Pool, comparison: Comparison) -> None:
         except BadInput as problem:
             comparison.notes.append(f"Environment {env.name} was not compared. {problem.findings[0].message}")
             continue
-        if not _is_pinned(found, env.build):
+        if not env.build.pins(found):
             comparison.differences.append(_difference(pool, env, found))

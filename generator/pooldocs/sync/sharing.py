@@ -7,7 +7,7 @@ from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Host, Pool, Sharing
 from pooldocs.languages.yaml.patching import Edit
-from pooldocs.languages.yaml.writing import Plain
+from pooldocs.languages.yaml.tree import Plain
 from pooldocs.sync.differences import Difference
 
 

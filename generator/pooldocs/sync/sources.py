@@ -9,15 +9,14 @@ from typing import BinaryIO
 from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
 from pooldocs.base.findings import BadInput, Finding
-from pooldocs.inventory.schema import MAX_CARDS, MAX_HOSTS
-from pooldocs.schedulers.htcondor import hosts as htcondor_hosts
-from pooldocs.schedulers.observation import QUERY_CARDS, HostReader, Observation
-from pooldocs.schedulers.slurm import hosts as slurm_hosts
+from pooldocs.inventory.schema import MAX_CARDS
+from pooldocs.languages.host_lists import MAX_HOSTS
+from pooldocs.schedulers import SCHEDULERS, host_reader
+from pooldocs.schedulers.observation import QUERY_CARDS, Observation
 from pooldocs.sync import nvidia_smi
 
 MAX_OUTPUT = 256 * MIB
 MAX_HOST_OUTPUT = 4 * MIB  # of nvidia-smi
-READERS: dict[str, HostReader] = {"slurm": slurm_hosts, "htcondor": htcondor_hosts}
 
 _EDGE = 20_000  # characters at either end in which prompts and error messages are looked for
 _COLOUR = re.compile(r"\x1b\[[\d;?]*+[A-Za-z]")
@@ -50,11 +49,12 @@ _ACCEPTED = (
 
 def usual_scheduler() -> str:
     """For a site that has no inventory to tell."""
-    return "slurm" if shutil.which("scontrol") and not shutil.which("condor_status") else "htcondor"
+    installed = [name for name, scheduler in SCHEDULERS.items() if shutil.which(scheduler.PROGRAM)]
+    return [*installed, *SCHEDULERS][0]
 
 
 def ask_pool(scheduler: str, seconds: float) -> Observation:
-    return _within_limits(READERS[scheduler].ask(seconds))
+    return _within_limits(host_reader(scheduler).ask(seconds))
 
 
 def read_file(path: Path, shown_as: str) -> Observation:
@@ -116,8 +116,8 @@ def read_output(text: str, file: str) -> Observation:
     if not text or text.isspace():
         raise BadInput(Finding(Code.NO_HOSTS, file, 1, "This is empty: it holds no output.", _ACCEPTED))
     _refuse_failure(text, file)
-    for reader in READERS.values():
-        if observation := reader.read(text, file):
+    for name in reversed(SCHEDULERS):  # Slurm's output is the easier to tell
+        if observation := host_reader(name).read(text, file):
             return _within_limits(observation)
     if len(text) > MAX_HOST_OUTPUT:
         message = f"This is no scheduler's output, and over the limit of {MAX_HOST_OUTPUT // MIB} MiB for nvidia-smi's."

@@ -1,6 +1,22 @@
 """What the stages hand to each other: steps, walks and pages. Data only."""
 
-from pooldocs.tutorial.steps import Place, Role, Run, Save, Snippet, Step, Trouble, action_of
-from pooldocs.tutorial.walks import Page, Walk
+from pooldocs.tutorial.steps import Place, Role, Run, Save, Scope, Snippet, Step, Trouble, action_of, is_taken
+from pooldocs.tutorial.walks import Page, Slot, StatusSlot, StepSlot, Walk
 
-__all__ = ["Page", "Place", "Role", "Run", "Save", "Snippet", "Step", "Trouble", "Walk", "action_of"]
+__all__ = [
+    "Page",
+    "Place",
+    "Role",
+    "Run",
+    "Save",
+    "Scope",
+    "Slot",
+    "Snippet",
+    "StatusSlot",
+    "Step",
+    "StepSlot",
+    "Trouble",
+    "Walk",
+    "action_of",
+    "is_taken",
+]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Role = Literal["login", "manager", "worker", "workers", "gpu-workers", "everywhere", "hosts"]
+Scope = Literal["member", "steps", "troubles"]
+"""How much of a walk a run takes: what a member can do on the real pool, every step, or the provocations too."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class Place:
 @dataclass(frozen=True, kw_only=True)
 class Action:
     snippet: Snippet
-    line: int  # in the page
+    file: str  # the page or the included file that has the call
+    line: int
     place: Place = Place()
     admin: bool = False
     live: bool = True
@@ -77,12 +80,19 @@ class Trouble:
     symptom: str
     look_for: str
     fix: str
-    line: int
     provoke: Run | None = None
     untested: str = ""
 
 
 Step = Save | Run | Trouble
+
+
+def is_taken(step: Step, scope: Scope) -> bool:
+    if isinstance(step, Trouble):
+        return scope == "troubles" and step.provoke is not None
+    if isinstance(step, Run) and step.untested:
+        return False
+    return scope != "member" or not step.skipped_live
 
 
 def action_of(step: Step) -> Save | Run | None:

@@ -8,8 +8,20 @@ from pooldocs.base.wording import slug
 from pooldocs.inventory import Environment, Host, Model, Pool
 from pooldocs.tutorial.steps import Run, Save, Step, action_of
 
-SLOT = re.compile("\x04(\\d+|status)\x05")
-"""Where a step, by its index, or the status table goes in a walk's prose."""
+
+@dataclass(frozen=True)
+class StepSlot:
+    """Where a step stands in a walk's prose."""
+
+    index: int  # in the walk's steps
+
+
+@dataclass(frozen=True)
+class StatusSlot:
+    """Where the table of tutorials against models stands."""
+
+
+Slot = StepSlot | StatusSlot
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +37,12 @@ class Walk:
     uses_gpus: bool
     live: bool
     bare: bool
-    prose: str = field(default="", repr=False)
+    parts: tuple[str | Slot, ...] = field(default=(), repr=False)  # Markdown, and what stands between it
     steps: tuple[Step, ...] = field(default=(), repr=False)
+
+    @property
+    def prose(self) -> str:
+        return "".join(part for part in self.parts if isinstance(part, str))
 
     @property
     def name(self) -> str:
@@ -54,8 +70,13 @@ class Page:
     front_matter: str = ""  # as written, with its `---` lines
     exempt: bool = False  # `jinja: false`
     left_out: bool = False  # no pool has what it needs
+    hidden: bool = False  # by mkdocs.yml, as with `exclude_docs`
     walks: tuple[Walk, ...] = ()  # one for each rendering, even without steps
     findings: tuple[Finding, ...] = ()
+
+    @property
+    def published(self) -> bool:
+        return not (self.left_out or self.hidden)
 
     @property
     def title(self) -> str:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pooldocs.inventory import parse_inventory
-from pooldocs.schedulers import htcondor
+from pooldocs.schedulers.htcondor import SCHEDULER as htcondor
 from support import EXAMPLE, host, pool_of
 
 POOL = parse_inventory(EXAMPLE).pools[0]

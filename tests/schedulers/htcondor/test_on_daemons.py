@@ -7,7 +7,7 @@ import classad2
 import pytest
 
 from pooldocs.run.rehearsal import Rehearsal
-from pooldocs.schedulers import htcondor
+from pooldocs.schedulers.htcondor import SCHEDULER as htcondor
 from support import host, pool_of
 
 pytestmark = pytest.mark.daemons

@@ -7,7 +7,7 @@ import pytest
 
 from pooldocs import compat
 from pooldocs.run.rehearsal import Rehearsal
-from pooldocs.schedulers import slurm
+from pooldocs.schedulers.slurm import SCHEDULER as slurm
 from support import wait_until
 
 pytestmark = pytest.mark.daemons

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pooldocs.base.findings import errors
-from pooldocs.schedulers import slurm
-from pooldocs.schedulers.slurm.nodes import compress, expand
+from pooldocs.languages.host_lists import compress, expand
+from pooldocs.schedulers.slurm import SCHEDULER as slurm
 from pooldocs.schedulers.slurm.options import MAX_FINDINGS
 from pooldocs.schedulers.slurm.scripts import MAX_LINE, MAX_REQUESTS
 from support import host, pool_of

@@ -1,27 +1,59 @@
-"""Finds the simple commands in shell text, with their lines. Nothing is run, and no variable gets its value."""
+"""The one lexer of shell text. Nothing is run, and no variable gets its value."""
 
+import bisect
 import re
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
-UNKNOWN = "\0"  # in a word, stands for what only the running shell knows
+UNKNOWN = "$..."  # how a word shows what only the running shell knows
 
-_TOKEN = re.compile(
-    r"""\\.|\$\(|\$\{[^{}\n]*\}|\$[\w@*#?!$]|<<<|(?P<document><<-?[ \t]*['"\\]?\w+['"]?)"""
-    r"""|(?P<redirection>[0-9&]?[<>]+&?)|[ \t]+|[^\s\\$'"`()<>;&|#0-9]+|.""",
+_EXPANSION = r"\\.|\$\(\(|\$\(|\$\{|\$\w+|\$[@*#?!$-]"
+_IN_QUOTES = re.compile(_EXPANSION + r"""|[^\\$'"`(){}]+|.""", re.DOTALL)
+_IN_CODE = re.compile(
+    _EXPANSION + r"""|\$'|\(\(|[<>]\("""
+    r"""|<<-?[ \t]*['"\\]?(?P<document_end>\w[\w.-]*)['"]?"""
+    r"""|(?P<redirection>[0-9&]?[<>]+[&|]?)"""
+    r"""|(?P<operator>&&|\|[|&]?|;;?&?|[&()\n])"""
+    r"""|[ \t]+|[^\s\\$'"`()<>;&|#]+|.""",
     re.DOTALL,
 )
+_SINGLE_QUOTED = re.compile(r"[^']*")
+_DOLLAR_QUOTED = re.compile(r"(?:\\.|[^'\\])*+", re.DOTALL)
+_REST_OF_LINE = re.compile(r".*")
+_BEFORE_A_COMMAND = {"if", "then", "else", "elif", "while", "until", "do", "{", "!", "time"}
+
+
+class Spot(Enum):
+    """How the shell reads a stretch of text."""
+
+    BARE = auto()
+    SINGLE_QUOTED = auto()
+    DOUBLE_QUOTED = auto()
+    COMMENT = auto()
+    DOCUMENT = auto()
+    OTHER = auto()  # backticks, arithmetic, `${...}`, `$'...'`, and what follows a backslash
 
 
 @dataclass(frozen=True)
 class Word:
-    text: str
+    text: str  # without its quotes
     line: int
+    known: bool = True  # otherwise its text holds UNKNOWN
 
 
 @dataclass
-class Command:
-    words: list[Word] = field(default_factory=list)
-    document: Word | None = None  # its here-document
+class Token:
+    word: Word
+    start: int
+    end: int
+    is_operator: bool = False  # one that parts commands, such as `&&`, `;` or a newline
+    is_redirection: bool = False  # its sign, or the file that it names
+    starts_command: bool = False  # so a word such as `if` or `}` is a keyword here
+    document: Word | None = None  # of a `<<END`
+
+    @property
+    def text(self) -> str:
+        return self.word.text
 
 
 @dataclass
@@ -29,83 +61,169 @@ class _Level:
     """The top of the text, or the inside of a command substitution."""
 
     closer: str = ""
-    command: Command = field(default_factory=Command)
+    in_backticks: bool = False
+    tokens: list[Token] = field(default_factory=list)
+    awaited: list[str] = field(default_factory=list)  # the closers of the quotes and brackets open in this word
     pieces: list[Word] = field(default_factory=list)  # of the word that is being read
-    quoted: bool = False
-    redirected: bool = False  # that word names a file, and is no argument
+    word_start: int = 0
+    names_file: bool = False  # that word follows a redirection
+    at_command: bool = True
+    subshells: int = 0
+    cases: int = 0  # in one, a `)` ends a pattern
 
 
-class _Scanner:
-    def __init__(self, text: str, line: int) -> None:
-        self.text, self.position, self.line = text, 0, line
-        self.levels = [_Level()]
-        self.awaited: list[tuple[Command, str]] = []  # here-documents that begin after this line
-        self.commands: list[Command] = []
+class Script:
+    """`token_lists` has the tokens of each command substitution, and last those of the text itself."""
 
-    def take(self, end: int) -> Word:
-        taken = Word(self.text[self.position : end], self.line)
-        self.position, self.line = min(end, len(self.text)), self.line + taken.text.count("\n")
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        self.text = text
+        self.token_lists: list[list[Token]] = []
+        self._position, self._line = 0, first_line
+        self._levels = [_Level()]
+        self._documents: list[tuple[Token, str]] = []  # those that begin after this line, with their last lines
+        self._spots: list[tuple[int, Spot]] = []  # where each stretch begins
+        while self._position < len(text):
+            level = self._levels[-1]
+            if level.awaited:
+                self._read_quoted(level)
+            else:
+                self._read_code(level)
+        while self._levels:
+            self._close_level(len(text))
+
+    def spot(self, offset: int) -> Spot:
+        return self._spots[bisect.bisect_right(self._spots, offset, key=lambda entry: entry[0]) - 1][1]
+
+    def _take(self, end: int, spot: Spot) -> Word:
+        self._spots.append((self._position, Spot.OTHER if self._levels[-1].in_backticks else spot))
+        taken = Word(self.text[self._position : end], self._line)
+        self._position = min(end, len(self.text))
+        self._line += taken.text.count("\n")
         return taken
 
-    def take_until(self, pattern: str) -> Word:
-        found = re.compile(pattern, re.MULTILINE).search(self.text, self.position)
-        return self.take(found.start() if found else len(self.text))
+    def _ahead(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        found = pattern.match(self.text, self._position)
+        assert found, "each pattern matches any character"
+        return found
 
-    def end_word(self, level: _Level) -> None:
-        if level.pieces and not level.redirected:
-            level.command.words.append(Word("".join(piece.text for piece in level.pieces), level.pieces[0].line))
-        level.redirected &= not level.pieces
-        level.pieces = []
+    def _add_piece(self, level: _Level, piece: Word, start: int) -> None:
+        if not level.pieces:
+            level.word_start = start
+        level.pieces.append(piece)
 
-    def end_command(self, level: _Level) -> None:
-        self.end_word(level)
-        self.commands += [level.command] if level.command.words else []
-        level.command, level.redirected = Command(), False
+    def _end_word(self, level: _Level, end: int) -> None:
+        if not level.pieces:
+            return
+        text = "".join(piece.text for piece in level.pieces)
+        word = Word(text, level.pieces[0].line, all(piece.known for piece in level.pieces))
+        token = Token(word, level.word_start, end, is_redirection=level.names_file, starts_command=level.at_command)
+        if level.at_command and text == "case":
+            level.cases += 1
+        elif level.at_command and text == "esac":
+            level.cases -= 1
+        names_function = bool(level.tokens) and level.tokens[-1].starts_command and level.tokens[-1].text == "function"
+        level.at_command = names_function or (level.at_command and text in _BEFORE_A_COMMAND)
+        level.tokens.append(token)
+        level.pieces, level.names_file = [], False
 
-    def read_documents(self) -> None:
-        for command, end in self.awaited:
-            command.document = self.take_until(rf"^\t*{end}$")
-            self.take_until("$")
-        self.awaited = []
+    def _close_level(self, end: int) -> None:
+        level = self._levels.pop()
+        self._end_word(level, end)
+        self.token_lists.append(level.tokens)
 
-    def step(self, found: re.Match[str]) -> None:
-        level, token = self.levels[-1], self.take(found.end())
-        text = token.text
-        if text == level.closer and not level.quoted:
-            self.end_command(self.levels.pop())
-        elif text in ("$(", "`"):
-            level.pieces.append(Word(UNKNOWN, token.line))
-            self.levels.append(_Level(")" if text == "$(" else text))
-        elif text[0] in "$\\" and len(text) > 1:
-            level.pieces += [] if text == "\\\n" else [Word(UNKNOWN if text[0] == "$" else text[1], token.line)]
-        elif text == '"' or level.quoted:
-            level.quoted ^= text == '"'
-            level.pieces.append(Word(text.strip('"'), token.line))
-        elif text == "'":
-            level.pieces.append(self.take_until("'"))
-            self.take(self.position + 1)
-        elif text == "#" and not level.pieces:
-            self.take_until("$")
-        elif found["document"]:
-            self.end_word(level)
-            self.awaited.append((level.command, re.sub(r"\W", "", text)))
-        elif found["redirection"] or text == "<<<":
-            self.end_word(level)
-            level.redirected = True
-        elif text in "\n;&|()":
-            self.end_command(level)
-            if text == "\n":
-                self.read_documents()
-        elif text[0] in " \t":
-            self.end_word(level)
+    def _read_expansion(self, level: _Level, text: str) -> None:
+        """What begins with `$`, a backtick or a backslash, and is read alike in and out of double quotes."""
+        start = self._position
+        line = self._take(start + len(text), Spot.OTHER).line
+        if text == "\\\n":
+            return
+        if text.startswith("\\"):
+            self._add_piece(level, Word(text[1:], line), start)
+            return
+        if level.awaited in ([], ['"']):
+            self._add_piece(level, Word(UNKNOWN, line, known=False), start)
+        if text in ("$(", "<(", ">("):
+            self._levels.append(_Level(")", level.in_backticks))
+        elif text == "`":
+            self._levels.append(_Level("`", in_backticks=True))
+        elif text in ("$((", "(("):
+            level.awaited += [")", ")"]
+        elif text == "${":
+            level.awaited.append("}")
+
+    def _read_single_quoted(self, level: _Level, opening: str) -> None:
+        start = self._position
+        self._take(start + len(opening), Spot.OTHER)
+        if opening == "'":
+            inside = self._take(self._ahead(_SINGLE_QUOTED).end(), Spot.SINGLE_QUOTED)
         else:
-            level.pieces.append(token)
+            inside = self._take(self._ahead(_DOLLAR_QUOTED).end(), Spot.OTHER)
+        self._take(self._position + 1, Spot.OTHER)
+        if not level.awaited:
+            self._add_piece(level, inside, start)
 
+    def _read_quoted(self, level: _Level) -> None:
+        text, closer = self._ahead(_IN_QUOTES)[0], level.awaited[-1]
+        if text == "`" and level.closer == "`":
+            level.awaited.clear()
+        elif text == "`" or (text[0] in "$\\" and len(text) > 1):
+            self._read_expansion(level, text)
+        elif text == "'" and '"' not in level.awaited:
+            self._read_single_quoted(level, text)
+        else:
+            directly_quoted = level.awaited == ['"']
+            piece = self._take(self._position + len(text), Spot.DOUBLE_QUOTED if directly_quoted else Spot.OTHER)
+            if text == closer:
+                level.awaited.pop()
+            elif text == '"':
+                level.awaited.append('"')
+            elif text == "(" and closer == ")":
+                level.awaited.append(")")
+            elif directly_quoted:
+                level.pieces.append(piece)
 
-def commands_in(text: str, first_line: int = 1) -> list[Command]:
-    scanner = _Scanner(text, first_line)
-    while found := _TOKEN.match(text, scanner.position):
-        scanner.step(found)
-    for level in reversed(scanner.levels):
-        scanner.end_command(level)
-    return scanner.commands
+    def _read_code(self, level: _Level) -> None:
+        found = self._ahead(_IN_CODE)
+        text, start = found[0], found.start()
+        if text == level.closer and (text == "`" or not (level.subshells or level.cases)):
+            self._take(found.end(), Spot.OTHER)
+            self._close_level(start)
+        elif text in ("'", "$'"):
+            self._read_single_quoted(level, text)
+        elif text in ("`", "((", "<(", ">(") or (text[0] in "$\\" and len(text) > 1):
+            self._read_expansion(level, text)
+        elif text == '"':
+            self._add_piece(level, Word("", self._take(found.end(), Spot.OTHER).line), start)
+            level.awaited.append('"')
+        elif text == "#" and not level.pieces:
+            self._take(self._ahead(_REST_OF_LINE).end(), Spot.COMMENT)
+        elif found["document_end"] or found["redirection"] or found["operator"]:
+            self._read_sign(level, found)
+        elif text[0] in " \t":
+            self._end_word(level, start)
+            self._take(found.end(), Spot.BARE)
+        else:
+            self._add_piece(level, self._take(found.end(), Spot.BARE), start)
+
+    def _read_sign(self, level: _Level, found: re.Match[str]) -> None:
+        self._end_word(level, found.start())
+        is_operator = bool(found["operator"])
+        token = Token(self._take(found.end(), Spot.OTHER), *found.span(), is_operator, is_redirection=not is_operator)
+        level.tokens.append(token)
+        level.at_command, level.names_file = is_operator, bool(found["redirection"])
+        if found["document_end"]:
+            self._documents.append((token, found["document_end"]))
+        elif token.text == "(":
+            level.subshells += 1
+        elif token.text == ")" and level.subshells:
+            level.subshells -= 1
+        elif token.text == "\n":
+            self._read_documents()
+
+    def _read_documents(self) -> None:
+        for token, last_line in self._documents:
+            end = re.compile(rf"^\t*{re.escape(last_line)}$\n?|\Z", re.MULTILINE).search(self.text, self._position)
+            assert end, "the text has an end"
+            token.document = self._take(end.start(), Spot.DOCUMENT)
+            self._take(end.end(), Spot.OTHER)
+        self._documents = []

@@ -7,7 +7,8 @@ gets what it needs to keep it. So an edit to one host never reaches another.
 import re
 from typing import Any
 
-from pooldocs.languages.yaml.patching import Node, Patch, patched, spelt_as
+from pooldocs.languages.yaml.patching import Patch, patched, spelt_as
+from pooldocs.languages.yaml.tree import Node
 from pooldocs.languages.yaml.writing import Verbatim, block, fits_on_a_line, flow, quoted
 
 _LINE_END = re.compile(r"[\r\n]|\Z")

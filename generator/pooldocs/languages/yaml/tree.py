@@ -1,11 +1,11 @@
-"""YAML as a tree of text that remembers its lines.
+"""The one reader of YAML: a tree of text that remembers its lines.
 
 Built from the parser's events, because PyYAML's own loaders guess types (`2.10`, `010`, `no`), let a repeated key
-replace the first, and put no bound on nesting or aliases.
+replace the first in silence, and put no bound on nesting or aliases.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
@@ -27,13 +27,46 @@ KeyPath = Iterable[str | int]
 
 
 class Mapping(dict[str, Any]):
-    __slots__ = ("lines",)
-    lines: dict[str, int]
+    __slots__ = ("lines", "tag")
+
+    def __init__(self, tag: str | None = None) -> None:
+        self.lines: dict[str, int] = {}
+        self.tag = tag
 
 
 class Sequence(list[Any]):
-    __slots__ = ("lines",)
-    lines: list[int]
+    __slots__ = ("lines", "tag")
+
+    def __init__(self, tag: str | None = None) -> None:
+        self.lines: list[int] = []
+        self.tag = tag
+
+
+class Plain(str):
+    """Without quotes: a number, a date, or what the file already had so."""
+
+    __slots__ = ()
+
+
+class Tagged(str):
+    """A scalar with a tag, such as `!ENV NAME`."""
+
+    tag: str
+
+
+@dataclass(slots=True)
+class Node:
+    """A value, and where it stands in the text."""
+
+    value: Any  # with aliases and merge keys resolved
+    start: int  # at its anchor, if it has one
+    end: int
+    anchor: str | None = None
+    alias: str | None = None
+    style: str | None = None  # a scalar's quote; `flow` for a collection in brackets
+    children: list["Node"] = field(default_factory=list)  # in a mapping, keys and values in turn
+    linked: bool = False  # it is or holds an anchor or an alias
+    opened: int = 0  # where a collection's own text starts
 
 
 def line_of(node: object, path: KeyPath, line: int = 1) -> int:
@@ -41,7 +74,7 @@ def line_of(node: object, path: KeyPath, line: int = 1) -> int:
     for key in path:
         if isinstance(node, Mapping):
             spelt = key if key in node else next((k for k in node if k.lower() == key), None)
-            if not isinstance(spelt, str):
+            if not isinstance(spelt, str) or spelt not in node.lines:
                 break
             line, node = node.lines[spelt], node[spelt]
         elif isinstance(node, Sequence) and isinstance(key, int):
@@ -73,41 +106,80 @@ class _Open:
 
 
 class _Builder:
-    def __init__(self, file: str) -> None:
-        self.file = file
+    def __init__(self, file: str, text: str) -> None:
+        self.file, self.text = file, text
         self.findings: list[Finding] = []
         self.documents = Sequence()
-        self.documents.lines = []
         self.open = [_Open(self.documents, 1, None, 0)]
         self.anchors: dict[str, tuple[object, int]] = {}
         self.values = 0
+        self.readers = {
+            yaml.ScalarEvent: self.scalar,
+            yaml.AliasEvent: self.alias,
+            yaml.MappingStartEvent: self.start,
+            yaml.SequenceStartEvent: self.start,
+            yaml.MappingEndEvent: self.end,
+            yaml.SequenceEndEvent: self.end,
+        }
 
     def refuse(self, line: int, message: str, fix: str) -> BadInput:
         return BadInput(Finding(Code.YAML, self.file, line, message, fix))
 
-    def read(self, event: Any) -> None:
-        kind, line = type(event), event.start_mark.line + 1
-        if kind is yaml.ScalarEvent:
-            empty = not event.style and event.value in ("", "~", "null") and self.open[-1].key is not None
-            self.add(None if empty else event.value, line, event.anchor, 1)
-        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-            if len(self.open) > MAX_DEPTH:
-                message = f"This is nested deeper than the limit of {MAX_DEPTH} levels."
-                raise BadInput(Finding(Code.LIMIT, self.file, line, message, "Look for brackets that are not closed."))
-            node: Any = Mapping() if kind is yaml.MappingStartEvent else Sequence()
-            node.lines = {} if kind is yaml.MappingStartEvent else []
-            self.open.append(_Open(node, line, event.anchor, self.values))
-        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            done = self.open.pop()
-            if isinstance(done.node, Mapping) and "<<" in done.node:
-                self.merge(done.node)
-            size, self.values = self.values - done.values_before + 1, done.values_before
-            self.add(done.node, done.line, done.anchor, size)
-        elif kind is yaml.AliasEvent:
-            if event.anchor not in self.anchors:
-                raise self.refuse(line, f"The alias *{event.anchor} is not defined.", "Put its anchor above it.")
-            value, size = self.anchors[event.anchor]
-            self.add(value, line, None, size)
+    def read(self, several: bool) -> object:
+        """The first document that is not empty."""
+        text = self.text
+        try:
+            if text.count(",") > MAX_VALUES:  # reading that many would take seconds
+                raise _too_many(self.file, 1)
+            for event in yaml.parse(text, _Loader):
+                if reader := self.readers.get(type(event)):
+                    reader(event)
+        except yaml.MarkedYAMLError as problem:
+            line = problem.problem_mark.line + 1 if problem.problem_mark else 1
+            near = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+            fix = next(fix for sign, fix in _CAUSES.items() if sign in near)
+            raise self.refuse(line, f"This is not YAML: {problem.problem}.", fix) from None
+        except yaml.reader.ReaderError as problem:
+            line = text.encode().count(b"\n", 0, problem.position) + 1
+            raise self.refuse(line, "This line holds a control character.", "Remove it.") from None
+        documents = [(node, line) for node, line in zip(self.documents, self.documents.lines, strict=True) if node]
+        if len(documents) > 1 and not several:
+            raise self.refuse(documents[1][1], "A second YAML document starts here.", "Remove the `---` above it.")
+        return documents[0][0] if documents else None
+
+    def text_of(self, event: Any) -> str:
+        return str(event.value)
+
+    def scalar(self, event: Any) -> object:
+        empty = event.value in ("", "~", "null") and not (event.style or event.tag) and self.open[-1].key is not None
+        value = None if empty else self.text_of(event)
+        self.add(value, event.start_mark.line + 1, event.anchor, 1)
+        return value
+
+    def alias(self, event: Any) -> object:
+        line = event.start_mark.line + 1
+        if event.anchor not in self.anchors:
+            raise self.refuse(line, f"The alias *{event.anchor} is not defined.", "Put its anchor above it.")
+        value, size = self.anchors[event.anchor]
+        self.add(value, line, None, size)
+        return value
+
+    def start(self, event: Any) -> object:
+        line = event.start_mark.line + 1
+        if len(self.open) > MAX_DEPTH:
+            message = f"This is nested deeper than the limit of {MAX_DEPTH} levels."
+            raise BadInput(Finding(Code.LIMIT, self.file, line, message, "Look for brackets that are not closed."))
+        node = Mapping(event.tag) if isinstance(event, yaml.MappingStartEvent) else Sequence(event.tag)
+        self.open.append(_Open(node, line, event.anchor, self.values))
+        return node
+
+    def end(self, event: Any) -> None:
+        done = self.open.pop()
+        if isinstance(done.node, Mapping) and "<<" in done.node:
+            self.merge(done.node)
+        size = self.values - done.values_before + 1
+        self.values = done.values_before
+        self.add(done.node, done.line, done.anchor, size)
 
     def add(self, value: object, line: int, anchor: str | None, size: int) -> None:
         self.values += size
@@ -123,16 +195,17 @@ class _Builder:
             if not isinstance(value, str):
                 raise self.refuse(line, "A key must be plain text.", "Put quotes around it.")
             parent.key, parent.key_line = value, line
-        elif parent.key in parent.node:
-            path = dotted(len(o.node) if o.key is None else o.key for o in self.open[1:])
-            message = f"{path}: this key is already on line {parent.node.lines[parent.key]}."
-            self.findings.append(
-                Finding(Code.DUPLICATE_KEY, self.file, parent.key_line, message, "Rename or remove one.")
-            )
-            parent.key = None
         else:
-            parent.node[parent.key], parent.node.lines[parent.key] = value, parent.key_line
+            if parent.key in parent.node:
+                self.note_repeated(parent.node.lines[parent.key], parent.key_line)
+            parent.node[parent.key] = value
+            parent.node.lines[parent.key] = parent.key_line
             parent.key = None
+
+    def note_repeated(self, earlier_line: int, line: int) -> None:
+        path = dotted(len(level.node) if level.key is None else level.key for level in self.open[1:])
+        message = f"{path}: this key is already on line {earlier_line}."
+        self.findings.append(Finding(Code.DUPLICATE_KEY, self.file, line, message, "Rename or remove one."))
 
     def merge(self, node: Mapping) -> None:
         merged = node.pop("<<")
@@ -144,23 +217,52 @@ class _Builder:
                     node[key], node.lines[key] = source[key], source.lines[key]
 
 
+class _NodeBuilder(_Builder):
+    """Also keeps how and where each value is written. That takes twice the memory, so only an edit pays for it."""
+
+    def __init__(self, file: str, text: str) -> None:
+        super().__init__(file, text)
+        self.nodes = [Node(self.documents, 0, 0)]
+
+    def keep(self, node: Node) -> None:
+        node.linked = node.linked or bool(node.anchor or node.alias)
+        self.nodes[-1].children.append(node)
+        self.nodes[-1].linked |= node.linked
+
+    def text_of(self, event: Any) -> str:
+        if event.tag:
+            tagged = Tagged(event.value)
+            tagged.tag = event.tag
+            return tagged
+        return str(event.value) if event.style else Plain(event.value)
+
+    def scalar(self, event: Any) -> None:
+        start = event.start_mark.index
+        end = start + len(self.text[start : event.end_mark.index].rstrip())  # a `|` block ends in its line breaks
+        self.keep(Node(super().scalar(event), start, end, event.anchor, style=event.style))
+
+    def alias(self, event: Any) -> None:
+        self.keep(Node(super().alias(event), event.start_mark.index, event.end_mark.index, alias=event.anchor))
+
+    def start(self, event: Any) -> None:
+        start, end, style = event.start_mark.index, event.end_mark.index, "flow" if event.flow_style else None
+        self.nodes.append(Node(super().start(event), start, end, event.anchor, style=style, opened=end))
+
+    def end(self, event: Any) -> None:
+        super().end(event)
+        node = self.nodes.pop()
+        node.end = event.end_mark.index if node.style else node.children[-1].end
+        self.keep(node)
+
+
 def parse_tree(text: str, file: str, several: bool = False) -> tuple[object, list[Finding]]:
     """The document, and a finding for each repeated key. Scalars are text, and a key with no value has None."""
-    builder = _Builder(file)
-    try:
-        if text.count(",") > MAX_VALUES:  # reading that many would take seconds
-            raise _too_many(file, 1)
-        for event in yaml.parse(text, _Loader):
-            builder.read(event)
-    except yaml.MarkedYAMLError as problem:
-        line = problem.problem_mark.line + 1 if problem.problem_mark else 1
-        near = "\n".join(text.split("\n")[max(line - 2, 0) : line])
-        fix = next(fix for sign, fix in _CAUSES.items() if sign in near)
-        raise builder.refuse(line, f"This is not YAML: {problem.problem}.", fix) from None
-    except yaml.reader.ReaderError as problem:
-        line = text.encode().count(b"\n", 0, problem.position) + 1
-        raise builder.refuse(line, "This line holds a control character.", "Remove it.") from None
-    documents = [(node, line) for node, line in zip(builder.documents, builder.documents.lines, strict=True) if node]
-    if len(documents) > 1 and not several:
-        raise builder.refuse(documents[1][1], "A second YAML document starts here.", "Remove the `---` above it.")
-    return documents[0][0] if documents else None, builder.findings
+    builder = _Builder(file, text)
+    return builder.read(several), builder.findings
+
+
+def parse_nodes(text: str, file: str) -> Node:
+    """The document as it is written, for a change to its text. Of a repeated key, the last counts."""
+    builder = _NodeBuilder(file, text)
+    document = builder.read(several=False)
+    return next((node for node in builder.nodes[0].children if node.value is document), Node(None, 0, 0))

@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from typing import Any, cast
 
 import yaml
+
+from pooldocs.languages.yaml.tree import Plain
 
 _HARMLESS = re.compile(r"[\w/](?:[\w ./()+-]*[\w./()+-])?", re.ASCII)
 _TYPED_BY_SOME = re.compile(r"[yn]|[\d_.]+e[+-]?\d+|0o?\d+", re.IGNORECASE)  # beyond what PyYAML types
 _RESOLVER = yaml.resolver.Resolver()
-
-
-class Plain(str):
-    """Written without quotes where that is safe: a number, a date, or what the file already had so."""
-
-    __slots__ = ()
 
 
 class Verbatim(str):
@@ -27,26 +23,39 @@ def quoted(text: str, style: str = '"') -> str:
     return yaml.dump(str(text), default_style=style, allow_unicode=True, width=2**30).rstrip("\n")
 
 
-@lru_cache(maxsize=4096, typed=True)
-def scalar(text: str) -> str:
+def _tag(value: object) -> str:
+    """With a space after it, or nothing."""
+    tag = getattr(value, "tag", None)
+    return tag.replace("tag:yaml.org,2002:", "!!") + " " if tag else ""
+
+
+def scalar(text: str | bool) -> str:
+    if isinstance(text, bool):
+        return str(text).lower()
     if isinstance(text, Verbatim):
+        return text
+    is_text = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str")  # type: ignore[no-untyped-call]
+    if isinstance(text, Plain) and text and not is_text:
         return text
     if not _HARMLESS.fullmatch(text):
         return quoted(text)
-    is_text = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str")  # type: ignore[no-untyped-call]
     return text if isinstance(text, Plain) or (is_text and not _TYPED_BY_SOME.fullmatch(text)) else f'"{text}"'
 
 
 def flow(value: object) -> str:
+    if value is None:
+        return "null"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{scalar(key)}: {flow(inner)}" for key, inner in value.items()) + "}"
+        return _tag(value) + "{" + ", ".join(f"{scalar(key)}: {flow(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(flow, value)) + "]"
-    return scalar(value)
+        return _tag(value) + "[" + ", ".join(map(flow, value)) + "]"
+    return _tag(value) + scalar(cast(str, value))
 
 
 def fits_on_a_line(value: object) -> bool:
-    return isinstance(value, str) or not value or (isinstance(value, list) and all(isinstance(v, str) for v in value))
+    if isinstance(value, str | bool) or not value or _tag(value):
+        return True
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def block(value: object, indent: int, step: int) -> Iterator[str]:
@@ -64,3 +73,7 @@ def block(value: object, indent: int, step: int) -> Iterator[str]:
             first, *rest = [flow(item)] if fits_on_a_line(item) else block(item, indent + 2, step)
             yield f"{margin}- {first.lstrip()}"
             yield from rest
+
+
+def document(mapping: dict[str, Any]) -> str:
+    return "".join(f"{line}\n" for line in block(mapping, 0, 2))

@@ -7,12 +7,36 @@ from pooldocs import catalog
 from pooldocs.inventory import Gpu, Host, Pool
 from pooldocs.schedulers import Machine
 
+MAX_WORKERS = 16  # of one rehearsal, unless its steps name more
 
-def machines_for(pool: Pool, named: Iterable[str]) -> list[Machine]:
-    """The login host, the manager, one worker for each kind of host, and each worker that a step names."""
+
+def _novelties(host: Host) -> set[object]:
+    """What a job or a step may need a worker for."""
+    cards = {(card.name, card.driver, card.gres, card.sharing, bool(card.exclude)) for card in host.cards}
+    return {*cards, *host.partitions, bool(host.cards)}
+
+
+def _workers(pool: Pool, needed: Iterable[Host]) -> list[Host]:
+    """One of each kind. Where those are too many, first the ones that offer what no other does."""
+    chosen = dict.fromkeys(needed)
+    firsts = [alike[0] for alike in pool.host_kinds]
+    offered = {novelty for host in chosen for novelty in _novelties(host)}
+    novel = []
+    for host in sorted(firsts, key=lambda host: bool(host.cards)):
+        if not offered >= _novelties(host):
+            offered |= _novelties(host)
+            novel.append(host)
+    for host in [*novel, *firsts]:
+        if len(chosen) < MAX_WORKERS:
+            chosen[host] = None
+    return [host for host in pool.hosts if host in chosen]
+
+
+def machines_for(pool: Pool, needed: Iterable[str]) -> list[Machine]:
+    """The login host, the manager, each worker that is needed, and one worker for each other kind of host."""
     login = pool.login or "submit"
     manager = pool.manager or login
-    workers = dict.fromkeys([*(alike[0] for alike in pool.host_kinds), *(pool.hosts[name] for name in named)])
+    workers = _workers(pool, (pool.hosts[name] for name in needed))
     roles = {name: pool.find_host(name) or name for name in (login, manager)}
     machines = []
     for number, who in enumerate(dict.fromkeys([*roles.values(), *workers])):

@@ -26,6 +26,7 @@ from pooldocs.schedulers import Job, Machine
 from pooldocs.tutorial import Run, Save, Walk
 
 WALKS_AT_ONCE = 4
+WALKS_ON_A_POOL = 12  # each may need a worker of its own
 _START_LIMIT = 180
 _UNMATCHED = 15  # seconds that an empty pool may refuse a job; the scheduler looks every second
 _UNSERVED = 120  # the same for a job that it does not even refuse
@@ -43,6 +44,7 @@ class Rehearsal(Target):
     """A context manager. `walks` tell which hosts and software it needs; `mounts` appear below /opt/pooldocs."""
 
     kind = "rehearsal"
+    scope = "troubles"
     folder = HOME
     poll_interval = 1.5
 
@@ -55,16 +57,17 @@ class Rehearsal(Target):
         mounts: Mapping[str, Path] | None = None,
     ) -> None:
         super().__init__(pool, observer or Observer())
-        named = (action.place.hosts[0] for walk in walks for action in walk.actions if action.place.hosts)
-        self.machines = machines_for(pool, named)
+        needed = [action.place.hosts[0] for walk in walks for action in walk.actions if action.place.hosts]
+        needed += (walk.worker.name for walk in walks if walk.worker)
+        self.machines = machines_for(pool, needed)
         self.login = next(machine.name for machine in self.machines if machine.login)
         self.bare = any(walk.bare for walk in walks)
         self._busy = 0.0  # when a job was last seen running
-        provisions = [software.provide(pool, walks) for software in (pytorch, matlab, cwltool)]
+        provisions = [program.provide(pool, walks) for program in (pytorch, matlab, cwltool)]
         self._files = {path: text for provision in provisions for path, text in provision.files.items()}
-        needed = {name: path for provision in provisions for name, path in provision.mounts.items()}
+        software = {name: path for provision in provisions for name, path in provision.mounts.items()}
         self._sandbox = Sandbox(
-            stage, self.machines, {"scheduler": self.scheduler.REHEARSAL, **needed, **(mounts or {})}
+            stage, self.machines, {"scheduler": self.scheduler.REHEARSAL, **software, **(mounts or {})}
         )
 
     def __enter__(self) -> Self:
@@ -152,9 +155,9 @@ class Rehearsal(Target):
 
 
 def rehearse(walks: Sequence[Walk], stage: Stage, observer: Observer, pages_at_once: int = 0) -> list[Result]:
-    """Pages run side by side, each on a pool of its own."""
+    """Pages run side by side, each on a pool of its own. One with many models gets several."""
 
-    def one_page(same: Sequence[Walk]) -> list[Result]:
+    def on_one_pool(same: Sequence[Walk]) -> list[Result]:
         try:
             observer.check()
             observer.progress(same[0], "starting the pool")
@@ -163,13 +166,16 @@ def rehearse(walks: Sequence[Walk], stage: Stage, observer: Observer, pages_at_o
                 alone = any(action.admin and not getattr(action, "untested", "") for action in same[0].actions)
                 return take_walks(same, target, 1 if alone else WALKS_AT_ONCE)
         except (NoAnswer, Stopped) as problem:
-            results = [Result(walk, "rehearsal") for walk in same]
+            results = [Result(walk, Rehearsal.kind, Rehearsal.scope) for walk in same]
             for result in results:
                 result.give_up(str(problem).rstrip(".\n"))
                 observer.finished(result)
             return results
 
+    batches = [
+        same[start : start + WALKS_ON_A_POOL]
+        for same in grouped(walks, lambda walk: walk.page)
+        for start in range(0, len(same), WALKS_ON_A_POOL)
+    ]
     with ThreadPoolExecutor(pages_at_once or min(len(os.sched_getaffinity(0)) + 1, 8)) as threads:
-        return [
-            result for results in threads.map(one_page, grouped(walks, lambda walk: walk.page)) for result in results
-        ]
+        return [result for results in threads.map(on_one_pool, batches) for result in results]

@@ -1,34 +1,30 @@
 """HTCondor, as a `Scheduler`."""
 
-from pooldocs.schedulers.htcondor.daemons import REHEARSAL, rehearsal_files
-from pooldocs.schedulers.htcondor.fences import fence, request_lines
-from pooldocs.schedulers.htcondor.matching import match
-from pooldocs.schedulers.htcondor.queue import as_job, jobs, remove, tag, version
-from pooldocs.schedulers.htcondor.submit_file import has_request
-from pooldocs.schedulers.htcondor.versions import check_pool
+from pooldocs.schedulers.htcondor import daemons, fences, matching, queue, submit_file, versions
+from pooldocs.schedulers.protocol import Scheduler
 
-TITLE = "HTCondor"
-LOGIN = "access point"
-MANAGER = "central manager"
-REQUEST_LANGUAGE = "submit"
-OLDEST_REHEARSED = "24.0.1"  # earlier ones cannot share a card
 
-__all__ = [
-    "LOGIN",
-    "MANAGER",
-    "OLDEST_REHEARSED",
-    "REHEARSAL",
-    "REQUEST_LANGUAGE",
-    "TITLE",
-    "as_job",
-    "check_pool",
-    "fence",
-    "has_request",
-    "jobs",
-    "match",
-    "rehearsal_files",
-    "remove",
-    "request_lines",
-    "tag",
-    "version",
-]
+class _HTCondor:
+    TITLE = "HTCondor"
+    LOGIN = "access point"
+    MANAGER = "central manager"
+    PROGRAM = "condor_status"
+    SURVEY = r"\bcondor_status\b"
+    REQUEST_LANGUAGE = "submit"
+    OLDEST_REHEARSED = "24.0.1"  # earlier ones cannot share a card
+    REHEARSAL = daemons.REHEARSAL
+
+    fence = staticmethod(fences.fence)
+    request_lines = staticmethod(fences.request_lines)
+    check_pool = staticmethod(versions.check_pool)
+    has_request = staticmethod(submit_file.has_request)
+    match = staticmethod(matching.match)
+    tag = staticmethod(queue.tag)
+    jobs = staticmethod(queue.jobs)
+    remove = staticmethod(queue.remove)
+    as_job = staticmethod(queue.as_job)
+    version = staticmethod(queue.version)
+    rehearsal_files = staticmethod(daemons.rehearsal_files)
+
+
+SCHEDULER: Scheduler = _HTCondor()

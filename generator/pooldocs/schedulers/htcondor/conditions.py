@@ -12,14 +12,14 @@ import classad2
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
-from pooldocs.languages.classad import clauses, cuda_number
+from pooldocs.languages.classad import STRING, clauses, cuda_number
 from pooldocs.schedulers.htcondor.ads import GPU_PROPERTIES, SLOT_ATTRIBUTES, Ad
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Command, Submission
 
 MAX_BRACKETS = 300
 
 _SIZE = re.compile(r"(\d{1,15}(?:\.\d{0,9})?)\s*(?:([kmgt])b?)?", re.IGNORECASE | re.ASCII)
-_SCOPE = re.compile(r"""(?i)("(?:\\.|[^"\\])*")|\b(?:my|target)\.""")
+_SCOPE = re.compile(rf"(?i)({STRING})|\b(?:my|target)\.")
 _MIB = {"k": 1 / 1024, "m": 1, "g": 1024, "t": 1024**2}
 _SHORTHANDS = {
     "gpus_minimum_capability": ("Capability", ">="),
@@ -151,7 +151,7 @@ class Request:
             message = "A test of `Id` matches, but the worker then refuses the job, which stays idle (seen on 25.14.1)."
             fix = 'Test the UUID instead: `regexp("1a2b3c4d", DeviceUuid)`.'
             self.findings.append(Finding(Code.NEVER_STARTS, self.file, explicit.line, message, fix))
-        outside_strings = re.sub(r'"(?:\\.|[^"\\])*"', "", explicit.value if explicit else "")
+        outside_strings = re.sub(STRING, "", explicit.value if explicit else "")
         for name, command in given.items():
             attribute, operator = _SHORTHANDS[name]
             if (limit := self.limit(name, command)) is None:

@@ -1,12 +1,11 @@
 """The one `require_gpus` expression that keeps a job on the cards where its environment runs."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
 from pooldocs import catalog, compat
 from pooldocs.inventory import Environment, Gpu, Kind, Model, Pool
 from pooldocs.languages.classad import cuda_number, in_submit_file, quoted
-from pooldocs.languages.written import Written
+from pooldocs.languages.values import Written
 from pooldocs.schedulers.protocol import Unfenceable
 
 Clause = tuple[str, Callable[[Gpu], bool]]  # its text, and whether it may admit a card
@@ -53,7 +52,6 @@ def _against(intruder: Kind, wanted: list[Kind]) -> Iterator[str]:
             yield f'!regexp("{card.uuid[4:]}", DeviceUuid)'  # advertised with or without `GPU-`
 
 
-@lru_cache(maxsize=4096)
 def fence(pool: Pool, env: Environment | None, model: Model | None) -> Written:
     wanted = compat.kinds_for(env, model or pool)
     mixed = len(pool.environments) > 1 or len(compat.kinds_for(env, pool)) < len(pool.kinds)

@@ -1,15 +1,13 @@
 """Which cards a submit file can land on, and why each other one is refused."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
 from pooldocs.base.wording import counted, listed
-from pooldocs.inventory import Gpu, Host, Pool
+from pooldocs.inventory import Gpu, Host, HostGroup, Pool
 from pooldocs.schedulers.htcondor.ads import Ad, gpu_ad, slot_ad
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Submission, read_submit_file
 from pooldocs.schedulers.protocol import Match
@@ -18,23 +16,6 @@ if TYPE_CHECKING:
     from pooldocs.schedulers.htcondor.conditions import Condition, Request
 
 _PER_HOST = {"Machine", "Name", "Id", "DeviceUuid", "GPUs_Id", "GPUs_DeviceUuid"}
-
-
-@dataclass(frozen=True)
-class _Alike:
-    """Hosts that get the same answer, with their names and each of their cards side by side."""
-
-    hosts: Sequence[Host]
-    names: list[str]
-    cards: list[tuple[Gpu, ...]]
-
-
-@lru_cache(maxsize=8)
-def _groups(pool: Pool, per_host: bool) -> list[_Alike]:
-    groups = [(host,) for host in pool.hosts] if per_host else pool.host_kinds
-    return [
-        _Alike(hosts, [h.name for h in hosts], list(zip(*(h.cards for h in hosts), strict=True))) for hosts in groups
-    ]
 
 
 class _Matcher:
@@ -67,20 +48,20 @@ class _Matcher:
             self.divided.setdefault(objection[0].line, []).append(gpu)
         return objection[1]
 
-    def judge(self, alike: _Alike) -> None:
+    def judge(self, alike: HostGroup) -> None:
         """Judges the first host, and gives the others the same answer."""
-        host, wanted = alike.hosts[0], self.request.gpus
+        host, wanted = alike[0], self.request.gpus
         objection = self.objection(self.request.on_slot, slot_ad(host, self.machines.get(host.name, host.name)), host)
         refusal = objection[1] if objection else None
         if not wanted and refusal:
-            self.match.refused.setdefault(refusal, []).extend(alike.hosts)
+            self.match.refused.setdefault(refusal, []).extend(alike)
         refusals = [refusal or self.card_refusal(card, host) for card in host.cards] if wanted else []
         offered = refusals.count(None) * host.sharing.shares
         if offered < wanted:
             refusal = f"its host offers only {counted(offered, 'such GPU')}, and the job asks for {wanted}"
         if not refusal:
             self.match.hosts += alike.names
-        for own, cards in zip(refusals, alike.cards, strict=False):
+        for own, cards in zip(refusals, alike.cards_by_position, strict=False):
             if reason := own or refusal:
                 self.match.refused.setdefault(reason, []).extend(cards)
             else:
@@ -88,7 +69,8 @@ class _Matcher:
 
     def run(self) -> None:
         names = {name for condition in (*self.request.on_slot, *self.request.on_card) for name in condition.names}
-        for alike in _groups(self.pool, bool(names & _PER_HOST)):
+        one_by_one = (HostGroup([host]) for host in self.pool.hosts)
+        for alike in one_by_one if names & _PER_HOST else self.pool.identical_hosts:
             self.judge(alike)
         self.warn()
 
@@ -121,7 +103,6 @@ def _inputs(submission: Submission) -> Iterator[tuple[str, int]]:
                     yield path.removeprefix("./"), command.line
 
 
-@lru_cache(maxsize=1024)
 def match(text: str, file: str, pool: Pool) -> list[Match]:
     submissions, findings = read_submit_file(text, file)
     try:

@@ -11,6 +11,7 @@ from typing import Any
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.languages.classad import STRING
 from pooldocs.schedulers.observation import truncated
 
 Ad = dict[str, Any]
@@ -28,9 +29,8 @@ _WANTED_LINE = re.compile(rf"\n[ \t]*+({_WANTED})[ \t]*=(.*)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"^[ \t]*\w+[ \t]*=", re.MULTILINE)
 _FOREIGN_LINE = re.compile(r"\n(?![ \t]*+(?:\w++[ \t]*+=|#|\n|\Z))(.*)")
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
-_STRING = r'"(?:\\.|[^"\\])*+"'
-_FIELD = re.compile(rf"\b(\w++)\s*+=\s*+({_STRING}|[^;\]]*+)")
-_QUOTED = re.compile(_STRING)
+_FIELD = re.compile(rf"\b(\w++)\s*+=\s*+({STRING}|[^;\]]*+)")
+_QUOTED = re.compile(STRING)
 
 
 def _value(printed: str, nested: bool = False) -> object:

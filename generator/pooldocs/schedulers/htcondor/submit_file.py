@@ -18,7 +18,8 @@ MAX_VALUE = 20_000
 
 _ASSIGNMENT = re.compile(r"([+\w.]+)\s*(@?)=\s*(.*)", re.ASCII)
 _QUEUE = re.compile(r"queue(?:\s+(?!\s*=)(.*))?", re.IGNORECASE)
-_MACRO = re.compile(r"\$\$?(\w*)\(([^():]*)(?::([^()]*))?\)")
+_DOLLAR = re.compile(r"\$\(DOLLAR\)", re.IGNORECASE)  # is replaced last, so that it begins no macro
+_MACRO = re.compile(r"\$\$?(\w*)\((?!DOLLAR\))([^():]*)(?::((?:\$\(DOLLAR\)|[^()])*+))?\)", re.IGNORECASE)
 _PROMPT = re.compile(r"(\S{0,80}|\[[^]]{0,80}\])[$#>] +cat .*")
 
 
@@ -154,8 +155,6 @@ class _Reader:
     def expand(self, command: Command, variables: set[str]) -> Command:
         def value_of(macro: re.Match[str]) -> str:
             function, key, default = macro[1], _plain(macro[2]), macro[3]
-            if key == "dollar":
-                return "\0"
             if not function and key not in variables and (key in self.raw or default is not None):
                 return self.raw[key].value if key in self.raw else default
             return UNKNOWN + re.sub(r"\W", "_", macro[2], flags=re.ASCII)
@@ -166,7 +165,7 @@ class _Reader:
             if len(value) > MAX_VALUE:
                 break
             if not found:
-                return Command(value.replace("\0", "$").strip(), command.line)
+                return Command(_DOLLAR.sub("$", value).strip(), command.line)
         message = f"This value refers to itself, or grows past the limit of {MAX_VALUE:,} characters."
         self.findings.append(Finding(Code.LIMIT, self.file, command.line, message, "Check its macros."))
         return Command("", command.line)

@@ -1,34 +1,30 @@
 """Slurm, as a `Scheduler`."""
 
-from pooldocs.schedulers.slurm.consistency import check_pool
-from pooldocs.schedulers.slurm.daemons import REHEARSAL, rehearsal_files
-from pooldocs.schedulers.slurm.fences import fence, request_lines
-from pooldocs.schedulers.slurm.matching import match
-from pooldocs.schedulers.slurm.queue import as_job, jobs, remove, tag, version
-from pooldocs.schedulers.slurm.scripts import has_request
+from pooldocs.schedulers.protocol import Scheduler
+from pooldocs.schedulers.slurm import consistency, daemons, fences, matching, queue, scripts
 
-TITLE = "Slurm"
-LOGIN = "login node"
-MANAGER = "controller"
-REQUEST_LANGUAGE = "shell"
-OLDEST_REHEARSED = "24.05"  # earlier ones cannot be told to do without cgroups
 
-__all__ = [
-    "LOGIN",
-    "MANAGER",
-    "OLDEST_REHEARSED",
-    "REHEARSAL",
-    "REQUEST_LANGUAGE",
-    "TITLE",
-    "as_job",
-    "check_pool",
-    "fence",
-    "has_request",
-    "jobs",
-    "match",
-    "rehearsal_files",
-    "remove",
-    "request_lines",
-    "tag",
-    "version",
-]
+class _Slurm:
+    TITLE = "Slurm"
+    LOGIN = "login node"
+    MANAGER = "controller"
+    PROGRAM = "scontrol"
+    SURVEY = r"\bsinfo\b|\bscontrol\b.*\bshow +(node|part)"
+    REQUEST_LANGUAGE = "shell"
+    OLDEST_REHEARSED = "24.05"  # earlier ones cannot be told to do without cgroups
+    REHEARSAL = daemons.REHEARSAL
+
+    fence = staticmethod(fences.fence)
+    request_lines = staticmethod(fences.request_lines)
+    check_pool = staticmethod(consistency.check_pool)
+    has_request = staticmethod(scripts.has_request)
+    match = staticmethod(matching.match)
+    tag = staticmethod(queue.tag)
+    jobs = staticmethod(queue.jobs)
+    remove = staticmethod(queue.remove)
+    as_job = staticmethod(queue.as_job)
+    version = staticmethod(queue.version)
+    rehearsal_files = staticmethod(daemons.rehearsal_files)
+
+
+SCHEDULER: Scheduler = _Slurm()

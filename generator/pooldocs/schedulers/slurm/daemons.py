@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pooldocs.inventory import Host, Pool
+from pooldocs.languages.host_lists import compress
 from pooldocs.schedulers.protocol import Machine
-from pooldocs.schedulers.slurm.nodes import compress, offered, partitions
+from pooldocs.schedulers.slurm.nodes import offered, partitions
 
 REHEARSAL: Path = Path(__file__).with_name("rehearsal")
 _UNNAMED = "rehearsal"  # the partition of hosts for which the inventory names none

@@ -2,13 +2,13 @@
 
 import shlex
 from dataclasses import dataclass
-from functools import lru_cache
 
 from pooldocs import compat
-from pooldocs.inventory import Environment, Host, Model, Pool
-from pooldocs.languages.written import Written
+from pooldocs.inventory import Environment, HostGroup, Model, Pool
+from pooldocs.languages.host_lists import compress
+from pooldocs.languages.values import Written
 from pooldocs.schedulers.protocol import Unfenceable
-from pooldocs.schedulers.slurm.nodes import compress, offered
+from pooldocs.schedulers.slurm.nodes import offered
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Fence:
 
 def _asking_for(gres_type: str | None, pool: Pool, wanted: set[object]) -> Fence:
     """Slurm chooses among a node's cards of the type, so a node will do only if all of those are wanted."""
-    good: list[tuple[tuple[Host, ...], int]] = []
-    bad: list[tuple[Host, ...]] = []
-    for alike in pool.host_kinds:
+    good: list[tuple[HostGroup, int]] = []
+    bad: list[HostGroup] = []
+    for alike in pool.identical_hosts:
         cards = [card for card in offered(alike[0]) if gres_type in (None, card.gres)]
         if any(card.traits not in wanted for card in cards):
             bad.append(alike)
@@ -39,7 +39,7 @@ def _asking_for(gres_type: str | None, pool: Pool, wanted: set[object]) -> Fence
         if not set(chosen) & set(alike[0].partitions):
             chosen += alike[0].partitions[:1]
 
-    def reached(alike: tuple[Host, ...]) -> bool:
+    def reached(alike: HostGroup) -> bool:
         return not chosen or bool(set(chosen) & set(alike[0].partitions))
 
     return Fence(
@@ -50,7 +50,6 @@ def _asking_for(gres_type: str | None, pool: Pool, wanted: set[object]) -> Fence
     )
 
 
-@lru_cache(maxsize=4096)
 def best_fence(pool: Pool, env: Environment | None, model: Model | None) -> Fence:
     """A request names one type or none. This is the one that admits the most cards, with a type where it can."""
     kinds = compat.kinds_for(env, model or pool)

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
@@ -141,7 +140,7 @@ class _Matcher:
 
     def unfit_nodes(self) -> Iterator[tuple[Host, str]]:
         only_listed = self.listed and len(self.listed) >= self.most
-        for alike in self.pool.host_kinds:
+        for alike in self.pool.identical_hosts:
             shortfall = self.shortfall(alike[0])
             for host in alike:
                 if host in self.excluded:
@@ -219,6 +218,5 @@ def _answer(request: Request, pool: Pool) -> Match:
     return found
 
 
-@lru_cache(maxsize=1024)
 def match(text: str, file: str, pool: Pool) -> list[Match]:
     return [_answer(Request(submission), pool) for submission in read_requests(text, file)]

@@ -1,16 +1,6 @@
-"""The inventory's hosts as Slurm sees them, and its notation for lists of them: `k80-[01-04],rtx-01`."""
+"""The inventory's hosts as Slurm sees them."""
 
-import itertools
-import math
-import re
-from collections.abc import Iterable, Sequence
-
-from pooldocs.base.grouping import grouped
 from pooldocs.inventory import Gpu, Host, Pool
-from pooldocs.inventory.schema import MAX_HOSTS
-
-_NAME = r"(?:[^\s,\[\]]|\[[0-9]{1,9}(?:[-,][0-9]{1,9})*\])+"
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,9})?")
 
 
 def offered(host: Host) -> tuple[Gpu, ...]:
@@ -20,42 +10,3 @@ def offered(host: Host) -> tuple[Gpu, ...]:
 
 def partitions(pool: Pool) -> list[str]:
     return list(dict.fromkeys(name for alike in pool.host_kinds for name in alike[0].partitions))
-
-
-def _numbers(ranges: str) -> list[tuple[range, int]]:
-    spans = []
-    for span in ranges.split(","):
-        first, _, last = span.partition("-")
-        if "-" in last or int(first) > int(last or first):
-            raise ValueError(f"`{span}` is not a range from low to high")
-        spans.append((range(int(first), int(last or first) + 1), len(first)))
-    return spans
-
-
-def expand(text: str) -> list[str]:
-    """Raises ValueError."""
-    if re.sub(_NAME, "", text).strip(", \t"):
-        raise ValueError("its brackets must hold numbers and ranges, as in `node[01-04,07]`")
-    names: list[str] = []
-    for name in re.findall(_NAME, text):
-        parts = re.split(r"[\[\]]", name)
-        brackets = [_numbers(ranges) for ranges in parts[1::2]]
-        if len(names) + math.prod(sum(len(span) for span, _ in spans) for spans in brackets) > MAX_HOSTS:
-            raise ValueError(f"it names more nodes than the limit of {MAX_HOSTS:,}")
-        choices = [[f"{number:0{width}}" for span, width in spans for number in span] for spans in brackets]
-        for chosen in itertools.product(*choices):
-            names.append("".join(itertools.chain(*zip(parts[::2], [*chosen, ""], strict=True))))
-    return names
-
-
-def _ranges(numbers: Sequence[str]) -> str:
-    runs = grouped(enumerate(sorted(numbers)), lambda entry: int(entry[1]) - entry[0])
-    return ",".join(run[0][1] + f"-{run[-1][1]}" * (len(run) > 1) for run in runs)
-
-
-def compress(names: Iterable[str]) -> str:
-    split = [found.groups("") for name in dict.fromkeys(names) if (found := _NUMBERED.fullmatch(name))]
-    return ",".join(
-        f"{same[0][0]}[{_ranges([number for _, number in same])}]" if len(same) > 1 else "".join(same[0])
-        for same in grouped(split, lambda name: (name[0], len(name[1])))
-    )

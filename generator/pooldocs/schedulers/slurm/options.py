@@ -3,7 +3,7 @@
 import csv
 import difflib
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
-from pooldocs.languages.shell.scanner import UNKNOWN, Word
+from pooldocs.languages.shell.scanner import Word
 
 MAX_FINDINGS = 20  # in one request
 
@@ -37,7 +37,7 @@ def _known(program: str) -> dict[str, _Option]:
 
 
 def shown(text: str) -> str:
-    return f"`{text.replace(UNKNOWN, '$...')[:60]}`"
+    return f"`{text[:60]}`"
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Submission:
         elif equals and known[meant[0]].value == "none":
             self.refuse(word.line, f"{shown(name)} takes no value.", f"Remove {shown(equals + value)}.")
         else:
-            self._set(known[meant[0]], value if equals else None, word.line, rest)
+            self._set(known[meant[0]], replace(word, text=value) if equals else None, word.line, rest)
 
     def _letters(self, word: Word, rest: deque[Word]) -> None:
         for position, letter in enumerate(word.text[1:], 2):
@@ -90,7 +90,7 @@ class Submission:
                 fix = f"Did you mean `{long}`?" if long in _known(self.program) else f"See `{self.program} --help`."
                 return self.refuse(word.line, f"{self.program} has no option {shown('-' + letter)}.", fix)
             attached = word.text[position:] if option.value != "none" else ""
-            self._set(option, attached or None, word.line, rest)
+            self._set(option, replace(word, text=attached) if attached else None, word.line, rest)
             if option.value != "none":
                 break
         return None
@@ -105,15 +105,16 @@ class Submission:
             fix = "Remove it, unless a plugin of your cluster adds it."
             self.findings.append(Finding(Code.UNKNOWN_COMMAND, self.file, line, message, fix))
 
-    def _set(self, option: _Option, value: str | None, line: int, rest: deque[Word]) -> None:
+    def _set(self, option: _Option, value: Word | None, line: int, rest: deque[Word]) -> None:
         if value is None and option.value == "required":
             if not rest:
                 return self.refuse(line, f"`--{option.name}` needs a value.", f"Write `--{option.name}=VALUE`.")
-            value = rest.popleft().text
+            value = rest.popleft()
+        value = replace(value or Word("", line), line=line)
         earlier = self.options.get(option.name)
-        if earlier and earlier.text != value and option.name in ("partition", "gres", "exclude", "nodelist"):
+        if earlier and earlier.text != value.text and option.name in ("partition", "gres", "exclude", "nodelist"):
             message = f"This `--{option.name}` silently replaces the one on line {earlier.line}."
             fix = "Remove one, or join the values with a comma."
             self.findings.append(Finding(Code.REPEATED_COMMAND, self.file, line, message, fix))
-        self.options[option.name] = Word(value or "", line)
+        self.options[option.name] = value
         return None

@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from pooldocs.languages.shell.scanner import UNKNOWN
-from pooldocs.schedulers.slurm.nodes import expand
+from pooldocs.languages.host_lists import expand
 from pooldocs.schedulers.slurm.options import Submission, shown
 
 T = TypeVar("T")
@@ -97,7 +96,7 @@ class Request:
     def _value(self, name: str, parse: Callable[[str], T]) -> T | None:
         if (word := self.submission.options.get(name)) is None:
             return None
-        if UNKNOWN in word.text:
+        if not word.known:
             self.submission.doubt(word.line, f"`--{name}` is not checked: its value is known only when it runs.")
             return None
         try:

@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
-from pooldocs.languages.shell.scanner import UNKNOWN, Command, Word, commands_in
+from pooldocs.languages.shell.commands import Command, commands_in
+from pooldocs.languages.shell.scanner import Word
 from pooldocs.schedulers.slurm.options import Submission, shown
 
 MAX_LINE = 20_000  # of one `#SBATCH` line
@@ -35,7 +36,7 @@ def _files(words: list[Word]) -> dict[str, int]:
     for before, word in itertools.pairwise([Word("", 0), *(word for word in words if word.text not in ("-u", "exec"))]):
         interpreted = _INTERPRETER.fullmatch(posixpath.basename(before.text))
         if (interpreted or (word.text.startswith("./") and not before.text)) and re.match(r"[\w.]", word.text):
-            return {} if UNKNOWN in word.text else {word.text.removeprefix("./"): word.line}
+            return {word.text.removeprefix("./"): word.line} if word.known else {}
     return {}
 
 
@@ -85,7 +86,7 @@ def _command_line(command: Command, file: str) -> Iterator[Submission]:
     program, *words = _submitting(command)
     submission = Submission(posixpath.basename(program.text), file, program.line)
     words = submission.read(words)
-    if words and words[0].text.startswith(UNKNOWN) and len(words) > 1 and not submission.options:
+    if words and not words[0].known and words[0].text.startswith("$") and len(words) > 1 and not submission.options:
         submission.doubt(program.line, f"This {submission.program} may get its options from a variable.")
         submission.partial = True
     if submission.program != "sbatch":

@@ -1,0 +1,99 @@
+"""What a template makes: the author's own text, the values that it prints and its steps, as typed parts.
+
+A macro or a `{% set %}` block gives a fragment. To a filter or a comparison that is plain text. Printed, it gives its
+parts back, so each value is escaped once, where it lands.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from markupsafe import Markup
+
+from pooldocs.base.findings import Mistake
+from pooldocs.languages.values import Value
+from pooldocs.tutorial import StatusSlot, Step
+
+TextPart = str | Value
+Part = TextPart | Step | StatusSlot
+
+
+def text_of(part: TextPart) -> str:
+    return part.text if isinstance(part, Value) else part
+
+
+class Text(str):
+    """A fragment without steps."""
+
+    parts: Sequence[TextPart]
+
+    def __new__(cls, parts: Sequence[TextPart]) -> Self:
+        text = super().__new__(cls, "".join(map(text_of, parts)))
+        text.parts = parts
+        return text
+
+    def __add__(self, other: object) -> "Fragment":  # type: ignore[override]
+        return joined([self, other]) if isinstance(other, str | Passage) else NotImplemented
+
+    def __radd__(self, other: object) -> "Fragment":
+        return joined([other, self]) if isinstance(other, str) else NotImplemented
+
+
+class Passage:
+    """A fragment with steps. It is no text, so that nothing can drop a step in silence."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts = parts
+
+    def __str__(self) -> str:
+        raise Mistake("This treats a step as text.", "Print it as it is, or through `trim`, `indent` or `join`.")
+
+    def __add__(self, other: object) -> "Fragment":
+        return joined([self, other])
+
+    def __radd__(self, other: object) -> "Fragment":
+        return joined([other, self])
+
+
+Fragment = Text | Passage
+
+
+def fragment_of(parts: Sequence[Part]) -> Fragment:
+    text_parts = [part for part in parts if isinstance(part, TextPart)]
+    return Text(text_parts) if len(text_parts) == len(parts) else Passage(parts)
+
+
+def parts_of(thing: object) -> Sequence[Part]:
+    if isinstance(thing, Fragment):
+        return thing.parts
+    return [str(thing)] if isinstance(thing, Markup) else [Value.of(thing)]
+
+
+def text_parts_of(parts: Iterable[Part]) -> list[TextPart]:
+    """For what can hold no step, such as a snippet."""
+    text_parts = []
+    for part in parts:
+        if not isinstance(part, TextPart):
+            raise Mistake("A step or `status()` cannot stand here.", "Print it in the page itself.")
+        text_parts.append(part)
+    return text_parts
+
+
+def joined(things: Iterable[object]) -> Fragment:
+    """Values that meet become one, since some spots can hold only a whole value."""
+    parts: list[Part] = []
+    for thing in things:
+        for part in parts_of(thing):
+            if parts and isinstance(last := parts[-1], Value) and isinstance(part, Value):
+                parts[-1] = Value(last.text + part.text)
+            else:
+                parts.append(part)
+    return fragment_of(parts)
+
+
+def markup(template: str, *things: object) -> Fragment:
+    """Our own Markdown, with a value or a fragment for each `{}`."""
+    first, *rest = template.split("{}")
+    parts: list[Part] = [first]
+    for thing, text in zip(things, rest, strict=True):
+        parts += [*parts_of(thing), text]
+    return fragment_of(parts)

@@ -1,0 +1,102 @@
+"""Where Markdown holds code and comments, and how a value is written into it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pooldocs.languages.values import Value, with_blanks
+
+_VERBATIM = re.compile(
+    r"^[ \t>]*(?P<fence>`{3,}|~{3,})[ {.]*(?P<language>\w*)[^`\n]*\n(?s:.*?)^[ \t>]*(?P=fence)[ \t]*$"
+    r"|(?<![`\\])(?P<ticks>`+)(?:[^\n]|\n(?!\n))*?[^`](?P=ticks)(?!`)"
+    r"|<!--(?s:.*?)-->",
+    re.MULTILINE,
+)
+_SPECIAL = re.compile(
+    r"""[\\`*\[\]<>&|{}"~^$#]"""
+    r"|(?<![^\W_])_|_(?![^\W_])"  # harmless inside a word
+    r"|(?:^|(?<=^ ))(?:[-+=!:]|\d(?=\d*[.)] ))"  # what would begin a list or a block
+    r"|(?<=[-+=:])[-+=]"
+)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    kind: Literal["prose", "fence", "code", "comment"]
+    text: str
+    start: int
+    language: str = ""  # of a fence
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def stretches(markdown: str) -> Iterator[Stretch]:
+    """The whole text, cut into prose, fenced blocks, code spans and HTML comments."""
+    done = 0
+    for found in _VERBATIM.finditer(markdown):
+        yield Stretch("prose", markdown[done : found.start()], done)
+        if found["fence"]:
+            yield Stretch("fence", found[0], found.start(), found["language"])
+        else:
+            yield Stretch("code" if found["ticks"] else "comment", found[0], found.start())
+        done = found.end()
+    yield Stretch("prose", markdown[done:], done)
+
+
+def fences(markdown: str) -> list[Stretch]:
+    return [stretch for stretch in stretches(markdown) if stretch.kind == "fence"]
+
+
+def as_text(value: object) -> str:
+    """Entities rather than backslashes, since they also work in tab titles and raw HTML."""
+    return _SPECIAL.sub(lambda special: f"&#{ord(special[0])};", re.sub(r"\s+", " ", str(value)))
+
+
+def _ticks_around(text: str, fewest: int) -> str:
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    return "`" * max(longest + 1, fewest)
+
+
+def as_code(value: object) -> str:
+    text = " ".join(str(value).splitlines())
+    ticks = _ticks_around(text, 1)
+    return f"{ticks} {text} {ticks}" if len(ticks) > 1 or text.endswith("\\") or not text else f"`{text}`"
+
+
+def as_fence(text: str, attributes: str) -> str:
+    ticks = _ticks_around(text, 3)
+    return f"{ticks} {{ {attributes} }}\n" + text.removesuffix("\n") + f"\n{ticks}"
+
+
+def _with_values(stretch: Stretch, values: list[tuple[int, Value]]) -> str:
+    pieces, done = [], 0
+    for offset, value in values:
+        if stretch.kind in ("fence", "code"):
+            written = value.text.replace("\n", " ")
+        else:
+            written = value.text if "markdown" in value.written_in else as_text(value.text)
+        pieces += [stretch.text[done : offset - stretch.start], written]
+        done = offset - stretch.start + 1
+    text = "".join(pieces) + stretch.text[done:]
+    if stretch.kind == "code" and values:  # a value's own backticks may need a longer run around them
+        ticks = len(stretch.text) - len(stretch.text.lstrip("`"))
+        return as_code(text[ticks:-ticks].strip())
+    return text
+
+
+def filled(parts: Sequence[str | Value]) -> str:
+    """Markdown with each value escaped for the spot where it stands."""
+    text, offsets = with_blanks(parts)
+    if not offsets:
+        return text
+    waiting = list(zip(offsets, (part for part in parts if isinstance(part, Value)), strict=True))[::-1]
+    pieces = []
+    for stretch in stretches(text):
+        inside = []
+        while waiting and waiting[-1][0] < stretch.end:
+            inside.append(waiting.pop())
+        pieces.append(_with_values(stretch, inside))
+    return "".join(pieces)

@@ -1,0 +1,32 @@
+"""How a value is written into shell text."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from pooldocs.languages.shell.scanner import Script, Spot
+from pooldocs.languages.values import Escape, backslashed, in_comment, only, plain
+
+
+def _double_quoted(value: str) -> str:
+    """A reader pastes into an interactive shell, where `!` is live inside double quotes."""
+    return backslashed(value, '\\"$`').replace("!", "\"'!'\"")
+
+
+_ESCAPES: dict[Spot, Escape] = {
+    Spot.BARE: shlex.quote,
+    Spot.SINGLE_QUOTED: lambda value: value.replace("'", "'\\''"),
+    Spot.DOUBLE_QUOTED: _double_quoted,
+    Spot.COMMENT: in_comment,
+    Spot.DOCUMENT: only(r"[^$`\\\n\r]*"),
+    Spot.OTHER: plain,
+}
+
+
+def escapes(text: str, offsets: Sequence[int]) -> Iterator[Escape]:
+    script = Script(text)
+    interpreter_line = text.partition("\n")[0] if text.startswith("#!") else ""
+    for offset in offsets:
+        if offset < len(interpreter_line) or text.endswith("$", 0, offset):
+            yield plain
+        else:
+            yield _ESCAPES[script.spot(offset)]

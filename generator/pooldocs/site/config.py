@@ -1,0 +1,91 @@
+"""The one reader of mkdocs.yml. It gives what MkDocs would make of the file, and runs none of its tags."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pathspec import GitIgnoreSpec
+
+from pooldocs.base.codes import Code
+from pooldocs.base.files import read_text
+from pooldocs.base.findings import BadInput, Finding
+from pooldocs.languages.yaml.tree import line_of, parse_nodes
+from pooldocs.sources import Settings
+
+
+def _resolved(value: Any) -> Any:
+    """With each `!ENV NAME` or `!ENV [NAME, OTHER, default]` looked up."""
+    if getattr(value, "tag", None) == "!ENV":
+        names = [value] if isinstance(value, str) else list(value)
+        default = names.pop() if len(names) > 1 else None
+        return next((os.environ[name] for name in map(str, names) if name in os.environ), _resolved(default))
+    if isinstance(value, dict):
+        return {key: _resolved(inner) for key, inner in value.items()}
+    return [_resolved(item) for item in value] if isinstance(value, list) else value
+
+
+def options_by_name(setting: Any) -> dict[str, Any]:
+    """`plugins` or `markdown_extensions`, each of which may be a list or a mapping."""
+    options: dict[str, Any] = {}
+    for entry in setting if isinstance(setting, list) else [setting or {}]:
+        if isinstance(entry, dict):
+            options |= {name: own or {} for name, own in entry.items()}
+        elif isinstance(entry, str):
+            options[entry] = {}
+    return options
+
+
+@dataclass(frozen=True)
+class Config:
+    path: Path
+    tree: dict[str, Any]  # as written, with what it has by `INHERIT`
+
+    def _patterns(self, key: str) -> GitIgnoreSpec | None:
+        lines = _resolved(self.tree.get(key))
+        try:
+            if lines is None or isinstance(lines, str):
+                return GitIgnoreSpec.from_lines(lines.splitlines()) if lines else None
+            cause = "it is not text"
+        except ValueError as problem:
+            cause = str(problem)
+        fix = f"Write `{key}: |`, and below it one pattern a line, as in .gitignore."
+        message = f"`{key}` cannot be used: {cause}."
+        raise BadInput(Finding(Code.BAD_VALUE, self.path.name, line_of(self.tree, [key]), message, fix))
+
+    def settings(self, with_drafts: bool = False) -> Settings:
+        options = options_by_name(_resolved(self.tree.get("plugins"))).get("pooldocs")
+        pages = options.get("pages") if isinstance(options, dict) else None
+        if not isinstance(pages, list):
+            pages = [pages or "*"]
+        folder = self.path.parent
+        docs = os.path.relpath(folder / str(_resolved(self.tree.get("docs_dir")) or "docs"), folder)
+        drafts = None if with_drafts else self._patterns("draft_docs")
+        return Settings(docs, [str(glob) for glob in pages], self._patterns("exclude_docs"), drafts)
+
+
+def _merged(parent: Any, child: Any) -> Any:
+    if isinstance(parent, dict) and isinstance(child, dict):
+        for key, value in parent.items():
+            child[key] = _merged(value, child[key]) if key in child else value
+    return child
+
+
+def _tree(path: Path, site: Path, children: Collection[Path]) -> dict[str, Any]:
+    file = os.path.relpath(path, site)
+    tree = parse_nodes(read_text(path, file), file).value or {}
+    if not isinstance(tree, dict) or path.resolve() in children:
+        fix = "It needs `site_name: ...`, and must not inherit from itself."
+        raise BadInput(Finding(Code.YAML, file, 1, "This is not a configuration for MkDocs.", fix))
+    if parent := _resolved(tree.pop("INHERIT", None)):
+        _merged(_tree(path.parent / str(parent), site, [*children, path.resolve()]), tree)
+    return tree
+
+
+def read_config(folder: Path) -> Config:
+    """A folder without the file has the defaults. Raises BadInput."""
+    for name in ("mkdocs.yml", "mkdocs.yaml"):
+        if (folder / name).exists():
+            return Config(folder / name, _tree(folder / name, folder, ()))
+    return Config(folder / "mkdocs.yml", {})
