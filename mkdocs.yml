@@ -14,6 +14,8 @@ theme:
       scheme: slate
       primary: black
       toggle: {icon: material/weather-sunny, name: Switch to light}
+validation:
+  anchors: warn # a link to a step that is gone
 extra_css: [assets/site.css]
 plugins:
   - search:

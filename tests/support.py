@@ -115,7 +115,7 @@ class SiteFolder:
 
     def with_series(self, inventory=EXAMPLE, records=False):
         """The shipped pages, snippets and mkdocs.yml."""
-        for name in ("docs", "snippets", *["records"] * records):
+        for name in ("docs", "snippets", "records") if records else ("docs", "snippets"):
             shutil.copytree(REPOSITORY / name, self.folder / name, dirs_exist_ok=True)
         shutil.copy(REPOSITORY / "mkdocs.yml", self.folder)
         return self.write({"inventory.yml": inventory})

@@ -78,7 +78,7 @@ def row(work: str, runs: int, folder: Path) -> str:
     sites = [ours, folder / "floor", *([generate(folder / "macros", "macros", *size)] if size else [])]
     rounds = [[measure(site) for site in sites] for _ in range(runs)]  # in turn, so that all meet the same noise
     costs = [min(costs) for costs in zip(*rounds, strict=True)]
-    cells = [f"{seconds:.2f} s" + f", {mib:.0f} MiB" * bool(mib) for seconds, mib in costs]
+    cells = [f"{seconds:.2f} s, {mib:.0f} MiB" if mib else f"{seconds:.2f} s" for seconds, mib in costs]
     ratios = [f"{costs[0][0] / seconds:.2f}" for seconds, _ in costs[1:]]
     peer = [cells[2], ratios[1]] if size else ["", ""]
     return f"| {' | '.join([title, *cells[:2], ratios[0], *peer])} |"

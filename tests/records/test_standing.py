@@ -31,7 +31,7 @@ def record(site, kind, *outputs, fails=False):
         "25.14.1",
         facts=facts_in(outputs[0]),
     )
-    result.steps = [StepResult(step, "passed", text) for step, text in zip(walk.steps, outputs, strict=False)]
+    result.steps = [StepResult(step, "passed", text) for step, text in zip(walk.actions, outputs, strict=False)]
     if fails:
         result.steps[-1] = replace(result.steps[-1], status="failed")
         result.fail(result.steps[-1], "it broke", "submit")
@@ -88,6 +88,23 @@ def test_a_record_says_what_dated_it(site, file, old, new, changed):
 def test_prose_and_unrelated_hosts_date_nothing(site, file, old, new):
     record(site, "live", LIVE, "second")
     assert site.replace(file, old, new).codes() == []
+    assert "**Ran on the pool**" in site.markdown()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        'trouble("It hangs.", look_for="x", fix="Wait.", provoke="other.sh")',
+        'run("other.sh", admin=true)',
+        'run("other.sh", live=false)',
+    ],
+)
+def test_a_step_dates_only_the_kind_of_run_that_takes_it(site, call):
+    site.write({"docs/index.md": f"{PAGE}\n{{{{ {call} }}}}\n", "snippets/other.sh": "echo x\n"})
+    record(site, "live", LIVE, "second")
+    record(site, "rehearsal", REHEARSED, "second", "x")
+    (finding,) = site.write({"snippets/other.sh": "# Why.\necho x\n"}).open().findings
+    assert (finding.code, finding.file) == ("out-of-date", FILE.replace("live", "rehearsal"))
     assert "**Ran on the pool**" in site.markdown()
 
 

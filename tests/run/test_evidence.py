@@ -23,3 +23,10 @@ def test_a_live_pass_needs_the_model_the_pin_and_the_driver(site, old, new, expe
     walk, facts = site.open().walks[2], facts_in(GOOD.replace(old, new))
     finding = wrong_model(walk, facts) or unproven(walk, facts)
     assert (finding and (finding.code, finding.file, finding.line)) == expected
+
+
+@pytest.mark.parametrize(("found", "passes"), [("2.99.0+cu130", True), ("2.99.0", True), ("2.98.0+cu130", False)])
+def test_a_bare_pin_that_the_catalog_lacks_tells_only_the_release(site, found, passes):
+    site.write({"docs/index.md": '---\nper_model: true\n---\n{{ run("a.sh") }}', "snippets/a.sh": "true\n"})
+    walk = site.replace("inventory.yml", "2.8.0+cu126", "2.99.0").open().walks[2]
+    assert (unproven(walk, facts_in(GOOD.replace("2.8.0+cu126", found))) is None) == passes

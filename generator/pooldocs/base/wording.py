@@ -21,6 +21,11 @@ def counted(number: int, noun: str = "", plural: str = "") -> str:
     return f"{word} {noun if number == 1 or not noun else plural or noun + 's'}".strip()
 
 
+def times(number: int, name: str) -> str:
+    """`4 x Tesla T4`, or for one just the name."""
+    return f"{number:,} x {name}" if number > 1 else name
+
+
 def suggestion(word: str, known: Iterable[str], kind: str = "names") -> str:
     """The fix for an unknown word: its nearest neighbour, or else the words that exist."""
     by_case = {name.lower(): name for name in known}

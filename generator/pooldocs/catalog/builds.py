@@ -65,7 +65,9 @@ def _cuda(variant: str) -> str | None:
 
 
 def _targets(cell: str) -> tuple[str, ...] | None:
-    return None if not cell else () if cell == "none" else tuple(cell.split())
+    if cell == "none":
+        return ()
+    return tuple(cell.split()) if cell else None
 
 
 @cache

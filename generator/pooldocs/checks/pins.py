@@ -95,9 +95,9 @@ def _doubts(pool: Pool, env: Environment) -> Iterator[Finding]:
             message = f"Whether torch {build} runs on {described(same)} is not known: it {verdict.reason}."
             siblings = listed(other for other in catalog.builds() if other.release == build.release)
             fix = f"Run `pooldocs wheels --inspect {env.python}` and add the `architectures` that it prints."
-            yield Finding(
-                Code.UNKNOWN_BUILD, pool.file, env.line, message, fix + f" Known: {siblings}." * bool(siblings)
-            )
+            if siblings:
+                fix += f" Known: {siblings}."
+            yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, fix)
         elif verdict.code == Code.PTX_ONLY:
             yield Finding(Code.PTX_ONLY, pool.file, env.line, message, advice(pool, env))
     hit = [(c, kind) for kind in kinds for c in compat.caveats_for(build, kind.gpu.capability) if not c.trigger]

@@ -14,7 +14,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
 from pooldocs.base.findings import FORMATS, BadInput, Finding, errors
 from pooldocs.base.grouping import grouped
-from pooldocs.base.wording import counted, listed, suggestion
+from pooldocs.base.wording import counted, listed, suggestion, times
 from pooldocs.checks import judge_request
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.inventory import Environment, Gpu, Host, Pool, load_inventory
@@ -36,7 +36,7 @@ def _described(things: Sequence[Gpu | Host]) -> Iterator[str]:
     if hosts := [thing for thing in things if isinstance(thing, Host)]:
         yield listed(hosts)
     for same in grouped((thing for thing in things if isinstance(thing, Gpu)), lambda gpu: gpu.name):
-        yield f"{f'{len(same):,} x ' * (len(same) > 1)}{same[0].name} on {listed(gpu.host for gpu in same)}"
+        yield f"{times(len(same), same[0].name)} on {listed(gpu.host for gpu in same)}"
 
 
 def _lines(match: Match, pool: Pool) -> Iterator[str]:
@@ -51,7 +51,7 @@ def _lines(match: Match, pool: Pool) -> Iterator[str]:
         )
 
     for same in grouped(match.gpus, runs_on):
-        note = f" (environment: {listed(runs_on(same[0]), 'or') or 'none'})" * bool(pool.environments)
+        note = f" (environment: {listed(runs_on(same[0]), 'or') or 'none'})" if pool.environments else ""
         yield from (f"  {cards}{note}" for cards in _described(same))
     if match.refused:
         yield "Refused:"
@@ -76,7 +76,9 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
         for match in matches:
             env = _environment(pool, environment, text, match, file.parent)
             findings += judge_request(match, str(file), pool, env)
-            lines += [f"The request on line {match.line}:"] * (len(matches) > 1) + list(_lines(match, pool))
+            if len(matches) > 1:
+                lines.append(f"The request on line {match.line}:")
+            lines += _lines(match, pool)
         if not matches:
             message = f"This file asks nothing of {scheduler_of(pool).TITLE}."
             findings.append(Finding(Code.BAD_REQUEST, str(file), 1, message, "Name a submit file or a batch script."))
@@ -100,4 +102,7 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
     else:
         brief = [replace(f, fix="") if f.code == Code.NO_MATCH else f for f in findings]  # its reasons stand above
         click.echo("\n".join(filter(None, [*lines, FORMATS["text"](brief)])))
-    sys.exit(1 if errors(findings) else 0 if any(match.hosts for match in matches) else 3)
+    if errors(findings):
+        sys.exit(1)
+    if not any(match.hosts for match in matches):
+        sys.exit(3)

@@ -38,7 +38,8 @@ def _walks(site: Site, pages: Sequence[Page], live: bool, pool_name: str | None)
 
 
 def _no_walk(site: Site, pages: Sequence[Page], live: bool) -> Finding:
-    fix = "A walk needs a page with a `run` step" + " and `live: true`" * live + ", and a pool that has its `needs`."
+    page = "a page with a `run` step and `live: true`" if live else "a page with a `run` step"
+    fix = f"A walk needs {page}, and a pool that has its `needs`."
     return Finding(
         Code.NO_WALK, pages[0].path if len(pages) == 1 else site.inventory.file, 1, "There is no walk to take.", fix
     )
@@ -54,7 +55,8 @@ def _summary(results: Sequence[Result]) -> str:
             if isinstance(step, Run):
                 key = result.walk.page, step.file, step.line, step.snippet.path
                 blocks[key] = blocks.get(key, False) or step in taken
-            provoked += isinstance(step, Trouble) and step.provoke in taken
+            elif isinstance(step, Trouble) and step.provoke in taken:
+                provoked += 1
     ran, outcomes = sum(blocks.values()), Counter(result.outcome for result in results)
     return (
         f"{ran} of {len(blocks)} command blocks ran ({ran / max(len(blocks), 1):.0%}), "
@@ -143,7 +145,10 @@ def command(
     if junit:
         write_atomically(junit, junit_xml(results, failures))
     outcomes = {result.outcome for result in results}
-    sys.exit(1 if failures or "failed" in outcomes else 3 if "not run" in outcomes else 0)
+    if failures or "failed" in outcomes:
+        sys.exit(1)
+    if "not run" in outcomes:
+        sys.exit(3)
 
 
 def _report(results: Sequence[Result], failures: Sequence[Finding], style: str, live: bool) -> None:

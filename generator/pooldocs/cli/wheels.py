@@ -23,12 +23,17 @@ def _columns(pool: Pool) -> list[Gpu]:
     return [same[0] for same in grouped(gpus, lambda gpu: (gpu.name, gpu.driver, gpu.glibc))]
 
 
+def _future(gpu: Gpu) -> str:
+    last, final = compat.last_release(gpu)
+    if last is None:
+        return "no known build"
+    return f"its last release is {last}" if final else f"still supported by {last}"
+
+
 def _legend(gpus: Sequence[Gpu]) -> Iterator[str]:
     for number, gpu in enumerate(gpus, 1):
-        last, final = compat.last_release(gpu)
-        future = f"its last release is {last}" if final else f"still supported by {last}" if last else "no known build"
         facts = f"capability {gpu.capability or 'unknown'}, driver {gpu.driver or 'unknown'}"
-        yield f"{number:3}  {gpu.name} ({facts}): {future}"
+        yield f"{number:3}  {gpu.name} ({facts}): {_future(gpu)}"
 
 
 def _table(pool: Pool, gpus: Sequence[Gpu]) -> Iterator[str]:
@@ -41,7 +46,8 @@ def _table(pool: Pool, gpus: Sequence[Gpu]) -> Iterator[str]:
         doubts = grouped((pair for pair in enumerate(verdicts, 1) if pair[1].answer != "yes"), lambda p: p[1].reason)
         reasons = "; ".join(f"{','.join(str(n) for n, _ in same)}: {same[0][1].reason}" for same in doubts)
         answers = "".join(f"{_WORDS[verdict.answer]:5}" for verdict in verdicts)
-        yield f"{'*' if name in pins else ' '} {name + ' ^' * build.default:{width}}{answers}{reasons}".rstrip()
+        title = f"{name} ^" if build.default else name
+        yield f"{'*' if name in pins else ' '} {title:{width}}{answers}{reasons}".rstrip()
     yield "* pinned here   ^ what a plain `pip install torch==RELEASE` gives   ? not known"
 
 

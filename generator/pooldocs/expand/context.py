@@ -1,17 +1,19 @@
 """The names that a page and its snippets see, beside the calls that make steps."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from typing import Any
 
 from pooldocs import catalog, compat
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput
 from pooldocs.catalog.cwltool import FIRST_RELEASE, cuda_fields
+from pooldocs.expand.about import About
 from pooldocs.expand.fragments import Passage
-from pooldocs.inventory import Environment, Inventory, Model, Pool
+from pooldocs.expand.requests import Requests
+from pooldocs.expand.tables import table
+from pooldocs.inventory import Inventory
 from pooldocs.languages.values import Written
-from pooldocs.schedulers import Scheduler, Unfenceable, scheduler_of
+from pooldocs.schedulers import scheduler_of
 from pooldocs.tutorial import StatusSlot
 from pooldocs.tutorial.walks import Walk
 
@@ -26,27 +28,11 @@ class _NoFence:
         raise self._problem
 
 
-@contextmanager
-def _fencing(pool: Pool) -> Iterator[Scheduler]:
-    try:
-        yield scheduler_of(pool)
-    except Unfenceable as problem:
-        raise BadInput(problem.finding(pool)) from None
-
-
 def context_for(walk: Walk, inventory: Inventory, published: Collection[str], cache: Cache) -> dict[str, Any]:
-    def fence_for(env: Environment | None, model: Model | None = None, pool: Pool = walk.pool) -> Written:
-        with _fencing(pool) as scheduler:
-            return cache.call(scheduler.fence, pool, env, model)
-
-    def request_lines(env: Environment | None, model: Model | None = None, pool: Pool = walk.pool) -> Written:
-        with _fencing(pool) as scheduler:
-            lines = cache.call(scheduler.request_lines, pool, env, model)
-        return Written(lines.rstrip("\n"), scheduler.REQUEST_LANGUAGE)
-
+    requests = Requests(walk.pool, cache)
     fence: Written | _NoFence
     try:
-        fence = fence_for(walk.env, walk.model)
+        fence = requests.fence(walk.env, walk.model)
     except BadInput as problem:
         fence = _NoFence(problem)
     given = {"model": walk.model, "env": walk.env, "worker": walk.worker}
@@ -58,8 +44,10 @@ def context_for(walk: Walk, inventory: Inventory, published: Collection[str], ca
         "status": lambda: Passage([StatusSlot()]),
         "scheduler_of": scheduler_of,
         "fence": fence,
-        "fence_for": fence_for,
-        "request_lines": request_lines,
+        "fence_for": requests.fence,
+        "request_lines": requests.lines,
+        "about": About(walk, inventory, requests),
+        "table": table,
         "verdict": lambda env, gpu: compat.judge(env.build, gpu, env.python_version),
         "judge": compat.judge,
         "environments_for": lambda model, pool=walk.pool: compat.environments_for(pool, model),

@@ -1,7 +1,8 @@
 """The inventory: a frozen model of the lab's pools, and its loader."""
 
+from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Sharing
 from pooldocs.inventory.loader import find_inventory, load_inventory, parse_inventory, read_inventory
-from pooldocs.inventory.model import Environment, Gpu, Host, HostGroup, Inventory, Kind, Model, Named, Pool, Sharing
+from pooldocs.inventory.model import Environment, Inventory, Named, Pool
 from pooldocs.inventory.values import Memory
 
 __all__ = [

@@ -9,7 +9,8 @@ from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory import schema
-from pooldocs.inventory.model import Environment, Gpu, Host, Inventory, Named, Pool, Sharing
+from pooldocs.inventory.hardware import Gpu, Host, Sharing
+from pooldocs.inventory.model import Environment, Inventory, Named, Pool
 from pooldocs.inventory.validation import validated
 from pooldocs.inventory.values import Memory
 from pooldocs.languages.yaml.tree import Mapping, line_of, parse_tree

@@ -22,6 +22,10 @@ class Memory(int):
     def mib(self) -> int:
         return int(self)
 
+    @property
+    def exactly(self) -> str:
+        return f"{int(self):,} MiB"
+
 
 def _matching(pattern: str, text: str, expected: str) -> re.Match[str]:
     if found := re.fullmatch(pattern, text.strip(), re.IGNORECASE | re.ASCII):

@@ -72,8 +72,8 @@ def main(words: list[str]) -> int:
         "stop": [Service.stop],
         "restart": [Service.stop, Service.start],
         "reload": [Service.reload],
-        "enable": [Service.start] * now,
-        "disable": [Service.stop] * now,
+        "enable": [Service.start] if now else [],
+        "disable": [Service.stop] if now else [],
         "daemon-reload": [],
     }
     if verb == "is-active":

@@ -58,7 +58,10 @@ def clauses(expression: str) -> list[str]:
     """The parts of a valid expression that `&&` joins, so that each can be judged and named alone."""
     text, depth, cuts, first_close = expression.strip(), 0, [], None
     for token in _TOKEN.finditer(text):
-        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if token[0] in "([{":
+            depth += 1
+        elif token[0] in ")]}":
+            depth -= 1
         if depth == 0 and token[0] in ("||", "?"):
             return [text]
         if depth == 0 and token[0] == "&&":

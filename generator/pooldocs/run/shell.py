@@ -111,4 +111,5 @@ def time_limit(seconds: float) -> Callable[[], None]:
 def writing(path: str, text: str, executable: bool = False) -> str:
     """The command that writes a file. Files are written by the shell that uses them, never from outside a sandbox."""
     target = shlex.quote(path if path.startswith("/") else f"./{path}")
-    return f"printf %s {shlex.quote(text)} >{target}\n" + f"chmod +x {target}\n" * executable
+    command = f"printf %s {shlex.quote(text)} >{target}\n"
+    return f"{command}chmod +x {target}\n" if executable else command

@@ -46,7 +46,8 @@ class _Watch:
         waiting = bool(jobs) and all(job.state == "idle" for job in jobs)
         self.idle_for = self.idle_for + passed if waiting else 0
         if waiting:
-            self.queued += passed * (not self.stuck)
+            if not self.stuck:
+                self.queued += passed
             self.target.watch_idle(self.walk, jobs, self.idle_for, self.stuck)
 
 
@@ -54,7 +55,8 @@ def _shortfall(action: Save | Run, reply: Reply, provoked: bool) -> str:
     wanted, position = action.exit if isinstance(action, Run) else 0, 0
     if reply.status != wanted and not provoked:
         command = f"`{reply.failed_command}`" if reply.failed_command else "it"
-        return f"{command} ended with status {reply.status}" + f", not {wanted}" * bool(wanted)
+        ending = f"{command} ended with status {reply.status}"
+        return f"{ending}, not {wanted}" if wanted else ending
     for text in action.expect if isinstance(action, Run) else ():
         if (found := reply.output.find(text, position)) < 0:
             return f"it printed `{text}` out of order" if text in reply.output else f"it did not print `{text}`"
@@ -119,7 +121,8 @@ class _Walker:
                     if is_taken(step, result.scope)
                     else StepResult(action, "skipped")
                 )
-                reports += [] if isinstance(step, Trouble) else [result.steps[-1].output]
+                if not isinstance(step, Trouble):
+                    reports.append(result.steps[-1].output)
                 if result.outcome == "failed":
                     break
         result.facts = evidence.facts_in("\n".join(reports))

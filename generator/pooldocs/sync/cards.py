@@ -8,7 +8,7 @@ from typing import Any
 
 from pooldocs import catalog
 from pooldocs.base.grouping import grouped
-from pooldocs.base.wording import counted
+from pooldocs.base.wording import counted, times
 from pooldocs.inventory import Gpu, Host, values
 from pooldocs.languages.yaml.patching import Edit, Key, Patch, patched, value_at
 from pooldocs.languages.yaml.tree import Plain
@@ -45,8 +45,7 @@ def new_entries(cards: Iterable[SeenCard], exclusions: dict[str, str]) -> list[E
 
 
 def described(entry: Entry) -> str:
-    count = f"{entry['count']} x " if "count" in entry else ""
-    return f"{count}{entry['name']}"
+    return times(int(entry.get("count", 1)), entry["name"])
 
 
 def _changes(card: Gpu, seen: SeenCard, has_gres: bool, own_entry: bool) -> Iterator[_Change]:
@@ -117,7 +116,7 @@ def card_differences(
         which = name if lost == len(cards) == 1 else f"{lost} of {len(cards)} x {name}"
         drift = [f"card gone: {which}" + (f" ({cards[0].uuid})" if cards[0].uuid else "")] if lost else []
         for changes, count in fates.items():
-            drift += (f"{f'{count} x ' * (count > 1)}{name} {change.drift}" for change in changes if change.drift)
+            drift += (f"{times(count, name)} {change.drift}" for change in changes if change.drift)
         if drift or any(fates):
             lacking = ", ".join(dict.fromkeys(change.key for changes in fates for change in changes))
             edits = tuple(_entry_edits((*path, index), entry, fates, len(cards)))

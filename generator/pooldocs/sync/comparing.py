@@ -9,7 +9,7 @@ from functools import cached_property
 from pooldocs import catalog
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
-from pooldocs.base.wording import listed
+from pooldocs.base.wording import listed, times
 from pooldocs.inventory import Gpu, Host, Pool, Sharing
 from pooldocs.languages.yaml.patching import value_at
 from pooldocs.languages.yaml.tree import Plain
@@ -132,7 +132,7 @@ class _Comparer:
         if entries is not None:
             keys = _facts(seen) | ({} if seen.sharing is None else keys_for(seen.sharing, default)) | {"gpus": entries}
             alike = Counter(entry["name"] for entry in entries for _ in range(int(entry.get("count", 1))))
-            what = ", ".join(f"{f'{count} x ' * (count > 1)}{model}" for model, count in alike.items())
+            what = ", ".join(times(count, model) for model, count in alike.items())
             text = f"host added, with {what or 'no card'}" + (f", driver {seen.driver}" if seen.driver else "")
             entry = {key: value for key, value in keys.items() if value}
             self.result.differences.append(Difference(name, text, (((*self.path, name), entry),)))

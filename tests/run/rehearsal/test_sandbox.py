@@ -109,7 +109,7 @@ def test_an_interrupted_unpack_leaves_no_root(site, tmp_path, ending):
         assert process.wait(60) != 0
     wait_until(lambda: not running(word))
     left = [path.suffix for path in (tmp_path / "cache/pooldocs").glob("debian*") if path.is_dir()]
-    assert left == [".partial"] * (ending == signal.SIGKILL)
+    assert left == ([".partial"] if ending == signal.SIGKILL else [])
 
 
 def test_the_next_run_clears_what_a_killed_one_left(tmp_path, monkeypatch):

@@ -36,8 +36,10 @@ def _host(slots: tuple[tuple[Ad, int], ...], file: str) -> SeenHost:
     dynamic: list[str] = []
     for ad in by_name.values():
         if not _is(ad, "backfillslot", "true"):  # those offer the same cards again
-            is_dynamic = _is(ad, "slottype", "dynamic") or _is(ad, "dynamicslot", "true")
-            (dynamic if is_dynamic else fixed).extend(ids_in(ad.get("assignedgpus")))
+            if _is(ad, "slottype", "dynamic") or _is(ad, "dynamicslot", "true"):
+                dynamic += ids_in(ad.get("assignedgpus"))
+            else:
+                fixed += ids_in(ad.get("assignedgpus"))
     total = optional(values.whole_number, first.get("totalgpus"))
     # A partitionable slot lists the cards of its dynamic slots too. Where it does not, they make up the total.
     ids = fixed + dynamic if not fixed or len(fixed) + len(dynamic) == total else fixed

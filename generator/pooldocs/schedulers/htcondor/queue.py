@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 from pooldocs.base.findings import NoAnswer
 from pooldocs.inventory import Host
@@ -13,6 +14,7 @@ from pooldocs.schedulers.protocol import Call, Job
 
 _TAG = "PooldocsWalk"
 _IDLE, _REMOVED, _COMPLETED, _HELD = 1, 3, 4, 5
+_STATES: dict[int, Literal["idle", "held"]] = {_IDLE: "idle", _HELD: "held"}
 
 
 def tag(folder: str) -> str:
@@ -34,7 +36,7 @@ def jobs(call: Call, folder: str) -> list[Job]:
         Job(
             f"{ad['ClusterId']}.{ad['ProcId']}",
             ad[_TAG],
-            "idle" if ad["JobStatus"] == _IDLE else "held" if ad["JobStatus"] == _HELD else "running",
+            _STATES.get(ad["JobStatus"], "running"),
             (ad.get("HoldReason") or ad.get("LastRejMatchReason") or "").strip(),
             refused=ad["JobStatus"] == _IDLE and "LastRejMatchReason" in ad,
         )

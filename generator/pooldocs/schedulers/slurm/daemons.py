@@ -18,7 +18,8 @@ _ABSENT = 'NodeAddr=127.0.0.1 Port=6816 State=DOWN Reason="one host of a kind is
 def _size(host: Host) -> str:
     counts = Counter(f"gpu:{card.gres}" if card.gres else "gpu" for card in offered(host))
     gres = ",".join(f"{name}:{count}" for name, count in counts.items())
-    return f"CPUs={host.cpus or 16} RealMemory={int(host.memory or 65536)}" + f" Gres={gres}" * bool(gres)
+    size = f"CPUs={host.cpus or 16} RealMemory={int(host.memory or 65536)}"
+    return f"{size} Gres={gres}" if gres else size
 
 
 def _nodes(pool: Pool, machines: Sequence[Machine]) -> Iterator[str]:
@@ -32,8 +33,10 @@ def _nodes(pool: Pool, machines: Sequence[Machine]) -> Iterator[str]:
 
 def _partitions(pool: Pool) -> Iterator[str]:
     """The inventory does not say which is the default, so the first is."""
-    unnamed = any(not alike[0].partitions for alike in pool.host_kinds) or not pool.hosts
-    for number, name in enumerate(dict.fromkeys([_UNNAMED] * unnamed + partitions(pool))):
+    names = partitions(pool)
+    if not pool.hosts or any(not alike[0].partitions for alike in pool.host_kinds):
+        names = [_UNNAMED, *names]
+    for number, name in enumerate(dict.fromkeys(names)):
         members = compress(host.name for host in pool.hosts if name in (host.partitions or [_UNNAMED]))
         yield f'PartitionName={name} Nodes="{members}" Default={"NO" if number else "YES"}'
 

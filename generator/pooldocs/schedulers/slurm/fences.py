@@ -14,13 +14,14 @@ from pooldocs.schedulers.slurm.nodes import offered
 @dataclass(frozen=True)
 class Fence:
     partitions: tuple[str, ...]
-    gres: str
+    gres_type: str | None
     exclude: str
     cards: int  # that it admits
 
     @property
     def options(self) -> list[str]:
-        values = {"partition": ",".join(self.partitions), "gres": self.gres, "exclude": self.exclude}
+        gres = f"gpu:{self.gres_type}:1" if self.gres_type else "gpu:1"
+        values = {"partition": ",".join(self.partitions), "gres": gres, "exclude": self.exclude}
         return [f"--{name}={shlex.quote(value)}" for name, value in values.items() if value]
 
 
@@ -44,7 +45,7 @@ def _asking_for(gres_type: str | None, pool: Pool, wanted: set[object]) -> Fence
 
     return Fence(
         tuple(chosen),
-        f"gpu:{gres_type}:1" if gres_type else "gpu:1",
+        gres_type,
         compress(host.name for alike in filter(reached, bad) for host in alike),
         sum(count for alike, count in good if reached(alike)),
     )

@@ -188,14 +188,16 @@ class _Matcher:
         reached = {host for hosts in placed.values() for host in hosts}
         for host in self.pool.hosts:
             refusal = None if host in reached else self.unfit.get(host) or self.refusals.get(host, "in no partition")
-            match.hosts += [] if refusal else [host.name]
-            if refusal and not (match.wants_gpus and host.cards):
-                match.refused.setdefault(refusal, []).extend([] if match.wants_gpus and self.pool.cards else [host])
+            if not refusal:
+                match.hosts.append(host.name)
+            elif not (match.wants_gpus and self.pool.cards):  # otherwise it is cards that are refused
+                match.refused.setdefault(refusal, []).append(host)
             for card in host.cards if match.wants_gpus else ():
-                reason = refusal or self.card_refusal(card, host)
-                (match.refused.setdefault(reason, []) if reason else match.gpus).append(card)
-        match.refused = {reason: refused for reason, refused in match.refused.items() if refused}
-        for option in itertools.islice(self.delicate(placed), bool(reached)):
+                if reason := refusal or self.card_refusal(card, host):
+                    match.refused.setdefault(reason, []).append(card)
+                else:
+                    match.gpus.append(card)
+        if reached and (option := next(self.delicate(placed), None)):
             message = f"Nodes exist for this job, but with this `--{option}` Slurm does not always find them."
             fix = "Ask the cluster with `sbatch --test-only`, or say what each node needs with `--nodes` and `--gres`."
             match.findings.append(Finding(Code.NOT_CHECKED, self.file, self.request.line(option), message, fix))
@@ -210,7 +212,7 @@ def _answer(request: Request, pool: Pool) -> Match:
     line = request.line(*GPU_OPTIONS, "partition", "nodelist")
     # `sbatch FILE` is judged by that file, unless the command itself says where the job goes.
     judged = not submission.partial or (wants_gpus and bool(request.partitions))
-    found = Match(line, wants_gpus, files=submission.files, jobs=request.jobs * judged)
+    found = Match(line, wants_gpus, files=submission.files, jobs=request.jobs if judged else 0)
     matcher = _Matcher(request, pool, found)
     found.findings += [*submission.findings, *matcher.unknown_names()]
     if judged and not errors(found.findings):

@@ -1,0 +1,72 @@
+"""`about`: what the series' pages say about a pool, worked out here so that the pages read as prose."""
+
+from functools import cached_property
+
+from pooldocs.base.findings import Mistake
+from pooldocs.expand.about.cards import Choice, Offer
+from pooldocs.expand.about.cwl import CwlTool
+from pooldocs.expand.about.lab import Lab
+from pooldocs.expand.about.overview import Overview
+from pooldocs.expand.about.roles import Roles
+from pooldocs.expand.about.slurm import SlurmRequest
+from pooldocs.expand.about.upkeep import Upkeep
+from pooldocs.expand.about.watch import Watch
+from pooldocs.expand.requests import Requests
+from pooldocs.inventory import Environment, Inventory, Model, Pool
+from pooldocs.tutorial import Walk
+
+
+class About:
+    """Each part is worked out only when a page asks for it."""
+
+    def __init__(self, walk: Walk, inventory: Inventory, requests: Requests) -> None:
+        self._walk, self._inventory, self._requests = walk, inventory, requests
+
+    @cached_property
+    def lab(self) -> Lab:
+        return Lab(self._inventory.pools)
+
+    def pool(self, pool: Pool) -> Overview:
+        return Overview(pool, self._inventory.pools.index(pool), self._requests)
+
+    @cached_property
+    def offer(self) -> Offer:
+        return Offer(self._walk.pool)
+
+    @cached_property
+    def choice(self) -> Choice:
+        return Choice(self._walk.pool, self._model(), self._env())
+
+    @cached_property
+    def slurm(self) -> SlurmRequest:
+        return SlurmRequest(self._walk.pool, self._model(), self._env(), self._requests)
+
+    @cached_property
+    def cwl(self) -> CwlTool:
+        if not self._walk.pool.software.cwltool:
+            raise Mistake("This pool has no cwltool.", "Add `cwltool` to the page's `needs`.")
+        return CwlTool(self._walk.pool, self._env(), self._walk.pool.software.cwltool)
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles(self._walk.pool)
+
+    @cached_property
+    def upkeep(self) -> Upkeep:
+        if not self._walk.pool.hosts:
+            raise Mistake("This pool has no worker.", "Add `hosts` to the page's `needs`.")
+        return Upkeep(self._walk.pool)
+
+    @cached_property
+    def watch(self) -> Watch:
+        return Watch(self._walk.pool, self._walk.env)
+
+    def _model(self) -> Model:
+        if not self._walk.model:
+            raise Mistake("This page has no model.", "Put `per_model: true` in its front matter.")
+        return self._walk.model
+
+    def _env(self) -> Environment:
+        if not self._walk.env:
+            raise Mistake("This page has no environment.", "Add `environment` to its `needs`.")
+        return self._walk.env

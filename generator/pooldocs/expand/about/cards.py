@@ -1,0 +1,163 @@
+"""How a pool offers its cards, and what follows from choosing one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from pooldocs import catalog, compat
+from pooldocs.base.grouping import grouped
+from pooldocs.base.wording import listed
+from pooldocs.catalog import Build
+from pooldocs.expand.fragments import Fragment, markup
+from pooldocs.expand.tables import grid
+from pooldocs.inventory import Environment, Gpu, Kind, Model, Pool
+
+_COMPILES_FROM = 7.0  # the lowest capability for `torch.compile`
+
+
+def _either(values: Iterable[object]) -> str:
+    return listed(filter(None, values), "or") or "unknown"
+
+
+def verdict_cell(verdict: compat.Verdict) -> Fragment:
+    if verdict.fails:
+        return markup("**no**: {}", verdict.reason)
+    return markup("runs" if verdict.answer == "yes" else "not known")
+
+
+@dataclass(frozen=True)
+class ModelRow:
+    name: str
+    workers: str
+    capability: str
+    memory: str
+    jobs_at_once: str | None  # this and the next only in a pool that shares cards
+    advertised_memory: str | None
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Of the cards that are not excluded."""
+
+    pool: Pool
+
+    @property
+    def shared(self) -> bool:
+        return any(self.pool.sharings)
+
+    @property
+    def divided(self) -> bool:
+        """Whether any shared card is advertised with a part of its memory."""
+        return any(sharing and sharing.mode == "divide" for sharing in self.pool.sharings)
+
+    @property
+    def always_divided(self) -> bool:
+        return self.shared and all(sharing.mode == "divide" for sharing in self.pool.sharings if sharing)
+
+    @property
+    def shares(self) -> int | None:
+        """How often each card is offered, if that is the same for all."""
+        return self.pool.sharings[0].shares if len(self.pool.sharings) == 1 else None
+
+    @property
+    def largest_divided(self) -> Gpu | None:
+        cards = (kind.gpu for kind in compat.kinds_for(None, self.pool))
+        divided = [card for card in cards if card.memory and card.sharing.mode == "divide"]
+        return max(reversed(divided), key=lambda card: card.memory or 0, default=None)
+
+    @property
+    def models(self) -> list[ModelRow]:
+        return [self._row(model) for model in self.pool.models]
+
+    @property
+    def twins(self) -> tuple[Model, ...]:
+        """The models of the lowest capability that more than one has."""
+        known = sorted((model for model in self.pool.models if model.capability), key=lambda m: m.capability or 0)
+        return next((group for group in grouped(known, lambda model: model.capability) if len(group) > 1), ())
+
+    @property
+    def too_old_to_compile(self) -> list[Model]:
+        return [model for model in self.pool.models if model.capability and model.capability < _COMPILES_FROM]
+
+    @property
+    def has_mig(self) -> bool:
+        return any(" MIG " in model.name for model in self.pool.models)
+
+    def _row(self, model: Model) -> ModelRow:
+        cards = [kind.gpu for kind in model.kinds]
+        return ModelRow(
+            model.name,
+            listed(model.hosts, most=3),
+            _either([model.capability]),
+            _either(card.memory for card in cards),
+            _either(card.sharing.shares for card in cards) if self.shared else None,
+            _either(card.advertised_memory for card in cards) if self.shared else None,
+        )
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A walk's model and environment."""
+
+    pool: Pool
+    model: Model
+    env: Environment
+
+    @cached_property
+    def _usable(self) -> list[Kind]:
+        return compat.kinds_for(self.env, self.model)
+
+    @property
+    def why_it_runs(self) -> str:
+        return compat.judge(self.env.build, self._usable[0].gpu, self.env.python_version).reason
+
+    @property
+    def drivers(self) -> list[str]:
+        return list(dict.fromkeys(kind.gpu.driver for kind in self._usable if kind.gpu.driver))
+
+    @property
+    def driver_floor(self) -> str | None:
+        major = catalog.cuda_major(self.env.build.cuda or "")
+        return major.driver_floor if major else None
+
+    @property
+    def always_shared(self) -> bool:
+        return all(kind.gpu.sharing for kind in self._usable)
+
+    @property
+    def has_other_cards(self) -> bool:
+        """Whether the environment runs on more than one kind of card."""
+        return len(compat.kinds_for(self.env, self.pool)) > 1
+
+    @property
+    def needs_no_fence(self) -> bool:
+        """Whether the build's range of capabilities says all that a job has to ask."""
+        runs_everywhere = len(compat.kinds_for(self.env, self.pool)) == len(self.pool.kinds)
+        return bool(self.env.build.machine_code) and len(self.pool.environments) == 1 and runs_everywhere
+
+    @cached_property
+    def builds_table(self) -> Fragment | None:
+        """Each model against each build of our release. None if the catalog has none to compare with ours."""
+        ours = self.env.build
+        builds = [build for build in catalog.builds() if build.release == ours.release and build.machine_code]
+        if ours not in builds or len(builds) == 1:
+            return None
+        rows = []
+        for model in self.pool.models:
+            title = f"{model.name}, {model.generation}" if model.generation else model.name
+            rows.append([title, *(self._cell(build, model) for build in builds)])
+        return grid(["Card", *map(self._heading, builds)], rows)
+
+    def _heading(self, build: Build) -> str:
+        if build == self.env.build:
+            return f"{build.variant} (ours)"
+        return f"{build.variant} (pip's default)" if build.default else build.variant
+
+    @staticmethod
+    def _cell(build: Build, model: Model) -> Fragment:
+        """Cards of one name can have different drivers."""
+        verdicts = [compat.judge(build, kind.gpu) for kind in model.kinds]
+        answers = {verdict.answer for verdict in verdicts}
+        if "yes" in answers and len(answers) > 1:
+            return markup("runs on some workers")
+        return verdict_cell(verdicts[0])

@@ -1,0 +1,71 @@
+"""What goes into the CWL tutorial's tool."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from pooldocs import catalog, compat
+from pooldocs.catalog.cwltool import CudaFields, cuda_fields
+from pooldocs.inventory import Environment, Gpu, Pool
+from pooldocs.inventory.schema import CwltoolEntry
+
+_FIRST_WITH_CUDNN_9 = "2.4"
+
+
+@dataclass(frozen=True)
+class CwlTool:
+    pool: Pool
+    env: Environment
+    _cwltool: CwltoolEntry
+
+    @cached_property
+    def _cards(self) -> list[Gpu]:
+        return [kind.gpu for kind in compat.kinds_for(self.env, self.pool)]
+
+    @property
+    def release(self) -> str:
+        return self._cwltool.version
+
+    @property
+    def fields(self) -> CudaFields:
+        return cuda_fields(self.release)
+
+    @property
+    def cuda_major(self) -> str:
+        """Of the build, or else of the oldest driver."""
+        cuda = self.env.build.cuda
+        drivers = [card.driver for card in self._cards if card.driver]
+        if not cuda and drivers:
+            cuda = catalog.cuda_of_driver(min(drivers, key=catalog.numbers))
+        return cuda.partition(".")[0] if cuda else "0"
+
+    @property
+    def cuda(self) -> str:
+        return f"{self.cuda_major}.0"
+
+    @property
+    def lowest_card(self) -> float | None:
+        """The lowest capability among the cards that the environment runs on."""
+        return min((card.capability for card in self._cards if card.capability), default=None)
+
+    @property
+    def capability(self) -> float:
+        return self.lowest_card or compat.capability_range(self.env.build)[0] or 0.0
+
+    @property
+    def image(self) -> str | None:
+        """PyTorch's image of this build, by the pattern of their tags. A nightly build has none there."""
+        build = self.env.build
+        if not build.cuda or build.nightly:
+            return None
+        cudnn = 8 if catalog.older(build.release, _FIRST_WITH_CUDNN_9) else 9
+        return f"pytorch/pytorch:{build.release}-cuda{build.cuda}-cudnn{cudnn}-runtime"
+
+    @property
+    def values(self) -> dict[str, object]:
+        """For the snippets."""
+        return {
+            "cwltool": self._cwltool.path or "cwltool",
+            "fields": self.fields,
+            "cuda": self.cuda,
+            "capability": self.capability,
+        }

@@ -1,0 +1,40 @@
+"""All pools together, for the home page and the glossary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pooldocs.inventory import Pool
+from pooldocs.schedulers import scheduler_of
+
+
+@dataclass(frozen=True)
+class Lab:
+    pools: Sequence[Pool]
+
+    @property
+    def workers(self) -> int:
+        return sum(len(pool.hosts) for pool in self.pools)
+
+    @property
+    def gpus(self) -> int:
+        return sum(len(pool.gpus) for pool in self.pools)
+
+    @property
+    def schedulers(self) -> list[str]:
+        return list(dict.fromkeys(scheduler_of(pool).TITLE for pool in self.pools))
+
+    @property
+    def schedulers_at_work(self) -> list[str]:
+        """The titles of those that have workers."""
+        return list(dict.fromkeys(scheduler_of(pool).TITLE for pool in self.pools if pool.hosts))
+
+    @property
+    def has_environment(self) -> bool:
+        return any(pool.environments for pool in self.pools)
+
+    @property
+    def has_choice_of_card(self) -> bool:
+        return any(len(pool.models) > 1 for pool in self.pools)
+
+    def uses(self, scheduler: str) -> bool:
+        return any(pool.scheduler == scheduler for pool in self.pools)

@@ -1,0 +1,130 @@
+"""One pool on the pool's page. It works from kinds and models, so no list grows with the number of hosts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from pooldocs import compat
+from pooldocs.base.wording import counted, listed
+from pooldocs.expand.about.cards import Offer
+from pooldocs.expand.about.diagram import card_counts, diagram
+from pooldocs.expand.about.finder import Card, Paste, paste
+from pooldocs.expand.fragments import Fragment, markup
+from pooldocs.expand.requests import Requests
+from pooldocs.inventory import HostGroup, Kind, Pool
+from pooldocs.schedulers import scheduler_of
+
+_MOST_ROWS = 100
+_MOST_NAMES = 200  # in a larger pool, a row names only its first few workers
+
+
+@dataclass(frozen=True)
+class EnvironmentRow:
+    name: str
+    python: Fragment
+    build: object
+
+
+@dataclass(frozen=True)
+class WorkerRow:
+    """A column that the whole pool lacks is None."""
+
+    names: str
+    partitions: str | None
+    cpus: object
+    memory: object
+    cards: Fragment | None
+    driver: str | None
+
+
+@dataclass(frozen=True)
+class ExcludedRow:
+    name: str
+    hosts: str
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Overview:
+    pool: Pool
+    _number: int  # among the pools
+    _requests: Requests
+
+    @property
+    def scheduler(self) -> str:
+        title = scheduler_of(self.pool).TITLE
+        return f"{title} {self.pool.version}" if self.pool.version else title
+
+    @property
+    def size(self) -> str:
+        if not self.pool.hosts:
+            return "no workers yet"
+        return f"{counted(len(self.pool.hosts), 'worker')} and {counted(len(self.pool.gpus), 'GPU')} for jobs"
+
+    @property
+    def offer(self) -> Offer:
+        return Offer(self.pool)
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        slugs = self.pool.model_slugs
+        return [
+            Card(self.pool, model, f"card-{self._number}-{slugs[model.name]}", self._requests)
+            for model in self.pool.models
+        ]
+
+    @property
+    def environments(self) -> list[EnvironmentRow]:
+        return [EnvironmentRow(env.name, markup("`{}`", env.python), env.build) for env in self.pool.environments]
+
+    @property
+    def any_card_pastes(self) -> list[Paste]:
+        """With only one model, that model's own lines say it all."""
+        if len(self.pool.models) < 2:
+            return []
+        usable = (env for env in self.pool.environments if compat.kinds_for(env, self.pool))
+        return [paste(self.pool, env, None, self._requests) for env in usable]
+
+    @property
+    def diagram(self) -> Fragment:
+        return diagram(self.pool)
+
+    @property
+    def rows_are_shared(self) -> bool:
+        return len(self.pool.host_kinds) < len(self.pool.hosts)
+
+    @property
+    def workers(self) -> list[WorkerRow]:
+        kinds = self.pool.host_kinds[:_MOST_ROWS]
+        partitioned = any(hosts[0].partitions for hosts in kinds)
+        return [self._worker_row(hosts, partitioned) for hosts in kinds]
+
+    @property
+    def workers_without_row(self) -> int:
+        return sum(map(len, self.pool.host_kinds[_MOST_ROWS:]))
+
+    @cached_property
+    def _excluded(self) -> list[Kind]:
+        return [kind for kind in self.pool.kinds if kind.gpu.exclude]
+
+    @property
+    def excluded(self) -> list[ExcludedRow]:
+        return [
+            ExcludedRow(kind.gpu.name, listed(kind.hosts), kind.gpu.exclude) for kind in self._excluded[:_MOST_ROWS]
+        ]
+
+    @property
+    def excluded_without_row(self) -> int:
+        return sum(len(kind.gpus) for kind in self._excluded[_MOST_ROWS:])
+
+    def _worker_row(self, hosts: HostGroup, partitioned: bool) -> WorkerRow:
+        host = hosts[0]
+        counts = [text for text, _ in card_counts(host)]
+        cards = markup("<br>".join(["{}"] * len(counts)) or "none", *counts)
+        return WorkerRow(
+            listed(hosts, most=_MOST_NAMES if len(self.pool.hosts) <= _MOST_NAMES else 6),
+            (listed(host.partitions) or "none") if partitioned else None,
+            host.cpus or "unknown",
+            hosts.memory or "unknown",
+            cards if self.pool.cards else None,
+            (host.driver or "unknown") if host.cards else None,
+        )

@@ -1,0 +1,78 @@
+"""What the Slurm tutorial says about a request."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from pooldocs import compat
+from pooldocs.base.wording import listed
+from pooldocs.expand.about.cards import verdict_cell
+from pooldocs.expand.fragments import Fragment, markup
+from pooldocs.expand.requests import Requests, fencing
+from pooldocs.expand.tables import grid
+from pooldocs.inventory import Environment, Model, Pool
+from pooldocs.schedulers.slurm.fences import Fence, best_fence
+
+
+@dataclass(frozen=True)
+class RequestRow:
+    name: str
+    capability: object
+    memory: object
+    environments: str
+    options: Fragment
+
+
+@dataclass(frozen=True)
+class SlurmRequest:
+    pool: Pool
+    model: Model
+    env: Environment
+    _requests: Requests
+
+    @cached_property
+    def _fence(self) -> Fence:
+        with fencing(self.pool):
+            return best_fence(self.pool, self.env, self.model)
+
+    @property
+    def names_partition(self) -> bool:
+        return bool(self._fence.partitions)
+
+    @property
+    def excludes_nodes(self) -> bool:
+        return bool(self._fence.exclude)
+
+    @property
+    def requested_type(self) -> str | None:
+        return self._fence.gres_type
+
+    @property
+    def listed_gres(self) -> str:
+        """How the card's entry begins in the `GRES` column of `sinfo`."""
+        gres_type = compat.kinds_for(self.env, self.model)[0].gpu.gres
+        return f"gpu:{gres_type}:" if gres_type else "gpu:"
+
+    @property
+    def models(self) -> list[RequestRow]:
+        return [self._row(model) for model in self.pool.models]
+
+    @property
+    def environments_table(self) -> Fragment:
+        environments = self.pool.environments
+        headings = ["Card", *(f"{env.name}: torch {env.build}" for env in environments)]
+        rows = ([model.name, *(_cell(env, model) for env in environments)] for model in self.pool.models)
+        return grid(headings, rows)
+
+    def _row(self, model: Model) -> RequestRow:
+        fitting = compat.environments_for(self.pool, model)
+        options = markup("`{}`", self._requests.fence(next(iter(fitting), None), model))
+        environments = listed(fitting, "or") or "none"
+        return RequestRow(model.name, model.capability or "unknown", model.memory or "unknown", environments, options)
+
+
+def _cell(env: Environment, model: Model) -> Fragment:
+    usable = compat.kinds_for(env, model)
+    verdict = compat.judge(env.build, (usable or model.kinds)[0].gpu, env.python_version)
+    if verdict.answer == "yes" and len(usable) < len(model.kinds):
+        return markup("runs on some nodes")
+    return verdict_cell(verdict)

@@ -1,0 +1,161 @@
+"""Cards and hosts, frozen. Pages see these objects, so their attributes are part of the interface."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from pooldocs import catalog
+from pooldocs.inventory.values import Memory
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """How often HTCondor offers each card. False when it is once."""
+
+    mode: Literal["divide", "repeat"] | None = None
+    shares: int = 1
+
+    def __bool__(self) -> bool:
+        return self.shares > 1
+
+    def __str__(self) -> str:
+        return f"{self.mode} {self.shares}" if self else "no sharing"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Gpu:
+    """One physical card or MIG instance, with the facts of its host that decide what runs on it."""
+
+    name: str
+    capability: float | None
+    memory: Memory | None
+    uuid: str | None
+    gres: str | None
+    exclude: str | None
+    host: str
+    driver: str | None
+    glibc: str | None
+    sharing: Sharing
+    line: int
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def device_name(self) -> str:
+        """The name that the driver reports. Branches before 465 leave out `NVIDIA `."""
+        return self.name.removeprefix("NVIDIA ") if self.driver and catalog.older(self.driver, "465") else self.name
+
+    @property
+    def advertised_memory(self) -> Memory | None:
+        divided = self.memory and self.sharing.mode == "divide"
+        return Memory(self.memory // self.sharing.shares) if self.memory and divided else self.memory
+
+    @property
+    def traits(self) -> Hashable:
+        """Everything but its place and UUID."""
+        card = self.name, self.capability, self.memory, self.gres, self.exclude
+        return *card, self.driver, self.glibc, self.sharing.mode, self.sharing.shares
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """Cards with the same traits. Rules are applied to `gpu` once, however many hosts share them."""
+
+    gpus: tuple[Gpu, ...]
+
+    @property
+    def gpu(self) -> Gpu:
+        return self.gpus[0]
+
+    @cached_property
+    def hosts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(gpu.host for gpu in self.gpus))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The cards of one name in a pool, without the excluded ones."""
+
+    kinds: tuple[Kind, ...]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.kinds[0].gpu.name
+
+    @property
+    def device_name(self) -> str:
+        """What every driver's name for it contains."""
+        return min((kind.gpu.device_name for kind in self.kinds), key=len)
+
+    @property
+    def capability(self) -> float | None:
+        return next((kind.gpu.capability for kind in self.kinds if kind.gpu.capability), None)
+
+    @property
+    def generation(self) -> str | None:
+        known = catalog.generation(self.capability)
+        return known.name if known else None
+
+    @property
+    def memory(self) -> Memory | None:
+        """The smallest, where cards of this name differ."""
+        return min((kind.gpu.memory for kind in self.kinds if kind.gpu.memory), default=None)
+
+    @cached_property
+    def gpus(self) -> tuple[Gpu, ...]:
+        return tuple(gpu for kind in self.kinds for gpu in kind.gpus)
+
+    @property
+    def count(self) -> int:
+        return len(self.gpus)
+
+    @cached_property
+    def hosts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(host for kind in self.kinds for host in kind.hosts))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Host:
+    name: str
+    cpus: int | None = None
+    memory: Memory | None = None
+    driver: str | None = None
+    glibc: str | None = None
+    sharing: Sharing = Sharing()
+    partitions: tuple[str, ...] = ()
+    cards: tuple[Gpu, ...] = ()  # excluded ones too
+    line: int = 1
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def gpus(self) -> tuple[Gpu, ...]:
+        return tuple(card for card in self.cards if not card.exclude)
+
+    @property
+    def short_name(self) -> str:
+        return self.name.partition(".")[0]
+
+
+class HostGroup(tuple[Host, ...]):
+    """Hosts with as many cards each, in the inventory's order."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [host.name for host in self]
+
+    @cached_property
+    def cards_by_position(self) -> list[tuple[Gpu, ...]]:
+        """The first card of every host, then the second, and so on."""
+        return list(zip(*(host.cards for host in self), strict=True))
+
+    @property
+    def memory(self) -> Memory | None:
+        """The least, which a job can count on."""
+        return min((host.memory for host in self if host.memory), default=None)
