@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import textwrap
 import time
 from contextlib import chdir
@@ -84,6 +85,11 @@ ODD_LABS = {
     ),
     "a campus": inventory_of({f"n{n}": host({"name": THIRTY[n % 30], "count": 2}) for n in range(1000)}, divide=2),
 }
+
+
+# An environment holds only PyTorch, so pooldocs brings its own packages into a sandbox.
+OWN_MOUNTS = {"source": REPOSITORY / "generator", "own-packages": Path(sysconfig.get_path("purelib"))}
+OWN_PATH = "PYTHONPATH=/opt/pooldocs/source:/opt/pooldocs/own-packages"
 
 
 def wait_until(condition, seconds=60):

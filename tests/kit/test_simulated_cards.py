@@ -11,8 +11,9 @@ import pytest
 
 from pooldocs.kit import cards, cuda, nvidia_smi
 from pooldocs.records import SIMULATION_NOTICE
+from pooldocs.run.rehearsal.hardware import cards_file
 from pooldocs.run.rehearsal.stage import KIT
-from support import SHARED, needs_samples
+from support import SHARED, host, needs_samples, pool_of
 
 SMALL, LARGE = "GPU-1a2b3c4d-1111-4aaa-8bbb-000000001080", "GPU-5e6f7a8b-2222-4aaa-8bbb-00000000717a"
 SAMPLES = SHARED / "samples/public"
@@ -57,6 +58,7 @@ def test_csv_has_the_real_headings_and_shapes(smi):
     lines = smi(f"--query-gpu={','.join(nvidia_smi._GPU_FIELDS)}", "--format=csv").splitlines()
     ours = dict(zip(lines[0].split(", "), lines[1].split(", "), strict=True))
     assert len(ours) == len(nvidia_smi._GPU_FIELDS)
+    assert ours.pop("mig.mode.current") == real["mig.mode.current"]
     assert ours.pop("name") == "NVIDIA GeForce GTX 1080"
     assert ours.pop("driver_version") == "560.35.03"
     assert {heading: shape(value) for heading, value in ours.items()} == {h: shape(real[h]) for h in ours}
@@ -94,6 +96,67 @@ def test_it_refuses_what_the_real_program_refuses(smi, tmp_path):
     assert smi("--query-gpu=compute_cap", "--format=csv,noheader") == "6.1\n7.5\n"
     install_cards(tmp_path, "470.256.02 11.4")
     assert 'Field "compute_cap" is not' in smi("--query-gpu=compute_cap", "--format=csv", status=2)
+
+
+H100_INSTANCES = [f"NVIDIA H100 80GB HBM3 MIG {profile}" for profile in ("3g.40gb", "2g.20gb", "1g.10gb", "1g.10gb")]
+
+
+def install_host(folder, *names):
+    (folder / "cards").write_text(cards_file(pool_of({"a": host(*names)}).hosts[0]))
+
+
+@needs_samples
+def test_mig_instances_are_listed_as_the_real_program_lists_them(smi, tmp_path):
+    def without_uuids(text):
+        return re.sub(r"(GPU|MIG)-[0-9a-f-]{36}", r"\1-", text).splitlines()
+
+    install_host(tmp_path, *H100_INSTANCES)
+    assert without_uuids(smi("-L")) == without_uuids((SAMPLES / "smi-L-h100-mig.txt").read_text())
+
+
+@needs_samples
+def test_the_csv_has_one_row_for_a_card_that_is_split(smi, tmp_path):
+    install_host(tmp_path, *H100_INSTANCES)
+    (real,) = csv.DictReader(
+        (SAMPLES / "smi-csv-allfields-h100-mig.csv").read_text().splitlines(), skipinitialspace=True
+    )
+    asked = "count,index,name,compute_cap,utilization.gpu,mig.mode.current"
+    (ours,) = csv.DictReader(smi(f"--query-gpu={asked}", "--format=csv").splitlines(), skipinitialspace=True)
+    assert ours == {heading: real[heading] for heading in ours}
+
+
+@needs_samples
+def test_the_xml_has_instances_where_the_real_one_does(smi, tmp_path):
+    install_host(tmp_path, *H100_INSTANCES)
+    ours, real = ElementTree.fromstring(smi("-q", "-x")), ElementTree.parse(SAMPLES / "smi-xml-a100-sxm4-v12.xml")
+    for path in ("gpu", "gpu/mig_devices/mig_device/fb_memory_usage/total"):
+        assert len(ours.findall(path)) == len(real.findall(path))
+    assert ours.findtext("gpu/mig_mode/current_mig") == real.findtext("gpu/mig_mode/current_mig")
+
+
+def test_instances_fill_one_card_after_another(smi, tmp_path):
+    install_host(
+        tmp_path, {"name": "A100-SXM4-40GB MIG 1g.5gb", "count": 8}, "T4", {"name": "A30 MIG 2g.12gb", "count": 3}
+    )
+    assert [len(card.instances) for card in cards.cards()] == [7, 1, 0, 2, 1]
+    cards.cards()[3].instances[1].hold(700)
+    assert smi("--query-gpu=memory.used", "--format=csv,noheader,nounits").split() == ["0", "0", "0", "700", "0"]
+
+
+def test_which_cards_a_process_sees(smi, tmp_path):
+    def names(setting):
+        return [card.name.split()[-1] for card in cards.visible(setting)]
+
+    assert (names(None), names(f"{LARGE[:12]}, 0"), names("0,9,1"), names("")) == (
+        ["1080", "RTX"],
+        ["RTX", "1080"],
+        ["1080"],
+        [],
+    )
+    assert names(f"{SMALL[:12]}, {SMALL[:12]}") == names("1,0,1") == []
+    install_host(tmp_path, *H100_INSTANCES)
+    first, second, *_ = cards.cards()[0].instances
+    assert (names(f"{second.uuid},{first.uuid}"), names(None)) == (["2g.20gb"], ["3g.40gb"])
 
 
 def test_memory_is_used_only_while_its_process_lives(smi, tmp_path):

@@ -5,12 +5,13 @@ import shlex
 
 import pytest
 
+from pooldocs.run.live import FAILURES_KEPT, REHEARSAL_MARK
 from pooldocs.run.rehearsal import Rehearsal
 from pooldocs.run.shell import writing
-from support import EXAMPLE, REPOSITORY, host, inventory_of, pool_of
+from support import EXAMPLE, OWN_MOUNTS, OWN_PATH, REPOSITORY, host, inventory_of, pool_of
 
 HOSTS = {"gpu-a": host("GTX 1080", "T4", driver="560.35.03")}
-POOLDOCS = "PYTHONPATH=/opt/pooldocs/source /envs/0/bin/python -m pooldocs"
+POOLDOCS = f"{OWN_PATH} /envs/0/bin/python -m pooldocs"
 FRONT = "---\nlive: true\n---\n"
 GPU_PAGE = """---
 per_model: true
@@ -42,7 +43,7 @@ IDLE = "executable = /bin/true\nrequirements = TARGET.Nowhere\nlog = log\nqueue\
 
 @pytest.fixture(scope="module")
 def lab(stage):
-    with Rehearsal(stage, pool_of(HOSTS), mounts={"source": REPOSITORY / "generator"}) as pool:
+    with Rehearsal(stage, pool_of(HOSTS), mounts=OWN_MOUNTS) as pool:
         pool.call("condor_submit executable=/bin/true requirements=false batch_name=unrelated -queue 1 </dev/null")
         yield pool
 
@@ -72,6 +73,50 @@ def test_simulated_cards_never_earn_the_pools_label(lab):
         "Tesla T4",
         "560.35.03",
     )
+
+
+@pytest.mark.daemons
+def test_a_live_run_is_recorded_and_labelled_as_one(lab, site):
+    """Without its mark and without cards, the sandbox is to pooldocs a pool like any other."""
+    page = FRONT + '# T\n{{ save("a.sub") }}\n{{ run("a.sh", expect="Linux") }}\n{{ run("b.sh", on="worker") }}\n'
+    snippets = {
+        "a.sub": "executable = /bin/uname\noutput = out\nlog = log\nshould_transfer_files = YES\nqueue\n",
+        "a.sh": "condor_submit a.sub\ncondor_wait log\ncat out\npwd\n",
+        "b.sh": 'echo "on $(hostname)"\n',
+    }
+    script = f"mv {REHEARSAL_MARK} mark; {POOLDOCS} test --live --record; mv mark {REHEARSAL_MARK}"
+    assert "Wrote records/index/lab.live.json" in in_site(lab, page, snippets, script)
+    site.write({"inventory.yml": inventory_of(HOSTS), "docs/index.md": page})
+    site.write({f"snippets/{name}": text for name, text in snippets.items()})
+    site.write({"records/index/lab.live.json": lab.call("cat site/records/index/lab.live.json")})
+    assert site.codes() == []
+    assert all(text in site.markdown() for text in ("**Ran on the pool**", "Linux\n~/tutorial\n", "on gpu-a"))
+
+
+@pytest.mark.daemons
+def test_a_step_on_a_worker_is_taken_just_as_strictly(lab):
+    page = FRONT + '{{ run("a.sh", on="worker") }}'
+    output = in_site(lab, page, {"a.sh": "cd nowhere && ls\necho b\n"}, f"{POOLDOCS} test --live; echo status $?")
+    assert all(text in output for text in ("[step-failed]", "nowhere: No such file", "status 1"))
+
+
+@pytest.mark.daemons
+def test_the_folder_stays_while_jobs_may_need_it(lab):
+    page = FRONT + '{{ save("a.sub") }}\n{{ run("a.sh", stuck=true) }}'
+    script = f"""mkdir bin; ln -s /bin/false bin/condor_rm
+        PATH=$PWD/bin:$PATH {POOLDOCS} test --live; echo status $?; ls ~/pooldocs-*/walk-1
+        condor_rm -constraint 'PooldocsWalk =!= undefined'"""
+    output = in_site(lab, page, {"a.sub": IDLE, "a.sh": "condor_submit a.sub\n"}, script)
+    assert all(text in output for text in ("may still be queued, so it is kept", "status 3\na.sub"))
+
+
+@pytest.mark.daemons
+def test_only_the_latest_failed_runs_keep_their_folders(lab):
+    script = f"""mkdir ~/pooldocs-notes
+        for night in $(seq {FAILURES_KEPT + 2}); do echo $night >night; {POOLDOCS} test --live >/dev/null; done
+        echo kept $(cat ~/pooldocs-*/walk-1/night | sort -n); ls -d ~/pooldocs-notes"""
+    output = in_site(lab, FRONT + '{{ run("a.sh") }}', {"a.sh": "cp ~/site/night .\nfalse\n"}, script)
+    assert "kept 3 4 5 6 7\n" in output
 
 
 @pytest.mark.daemons

@@ -2,15 +2,13 @@
 
 import shlex
 import socket
-from pathlib import Path
 
 import pytest
 
-import pooldocs
 from pooldocs.inventory import parse_inventory
 from pooldocs.run.rehearsal import Rehearsal
 from pooldocs.run.shell import writing
-from support import wait_until
+from support import OWN_MOUNTS, OWN_PATH, wait_until
 
 ENVIRONMENT = "    environments: {pytorch: {python: /envs/pytorch/bin/python, torch: 2.8.0+cu126}}\n"
 HTCONDOR = f"""\
@@ -54,13 +52,12 @@ pools:
 
 
 def rehearsal_of(inventory, stage):
-    source = {"source/pooldocs": Path(pooldocs.__file__).parent}
-    return Rehearsal(stage, parse_inventory(inventory).pools[0], mounts=source)
+    return Rehearsal(stage, parse_inventory(inventory).pools[0], mounts=OWN_MOUNTS)
 
 
 def sync(pool, inventory, arguments="", piped=""):
     """Its status, its output and the inventory afterwards, without the date."""
-    command = f"PYTHONPATH=/opt/pooldocs/source /envs/pytorch/bin/python -m pooldocs sync --timeout 120 {arguments}"
+    command = f"{OWN_PATH} /envs/pytorch/bin/python -m pooldocs sync --timeout 120 {arguments}"
     script = (
         f'cd "$(mktemp -d)"\n{writing("inventory.yml", inventory, False) if inventory else ""}\nstatus=0\n'
         f"{piped and piped + ' | '}{command} 2>&1 || status=$?\n"

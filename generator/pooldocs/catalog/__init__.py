@@ -1,7 +1,7 @@
 """Shipped facts about Linux x86-64 PyTorch wheels, NVIDIA cards and drivers. Each row names its source."""
 
 from pooldocs.catalog.builds import Build, Caveat, builds, caveats, find_build, parse_architectures, reported_build
-from pooldocs.catalog.cards import Card, Generation, cards, find_card, generation, model_key
+from pooldocs.catalog.cards import Card, Generation, Instance, cards, find_card, generation, mig_instance, model_key
 from pooldocs.catalog.drivers import cuda_major, cuda_of_driver, numbers, older, toolkit_driver
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Card",
     "Caveat",
     "Generation",
+    "Instance",
     "builds",
     "cards",
     "caveats",
@@ -17,6 +18,7 @@ __all__ = [
     "find_build",
     "find_card",
     "generation",
+    "mig_instance",
     "model_key",
     "numbers",
     "older",

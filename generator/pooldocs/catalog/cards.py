@@ -41,13 +41,28 @@ def cards() -> dict[str, Card]:
     }
 
 
+@dataclass(frozen=True)
+class Instance:
+    """What the name of a MIG instance tells, such as `NVIDIA A30 MIG 2g.12gb`."""
+
+    parent: str
+    profile: str
+    slices: int
+    memory_mib: int
+
+
+@cache
+def mig_instance(name: str) -> Instance | None:
+    found = re.fullmatch(r"(.+) MIG ((?:\d+c\.)?(\d{1,2})g\.(\d{1,4})gb\S*)", name, re.IGNORECASE)
+    return Instance(found[1], found[2].lower(), int(found[3]), int(found[4]) * 1024) if found else None
+
+
 @cache
 def find_card(name: str) -> Card | None:
     """The card of this name. A MIG instance, `NAME MIG 1g.5gb`, has its parent's capability and its own memory."""
-    if instance := re.fullmatch(r"(.+) MIG ((?:\d+c\.)?\d+g\.(\d{1,4})gb\S*)", name, re.IGNORECASE):
-        parent = cards().get(model_key(instance[1]))
-        full = f"{parent.name} MIG {instance[2].lower()}" if parent else ""
-        return parent and replace(parent, name=full, memory_mib=int(instance[3]) * 1024)
+    if instance := mig_instance(name):
+        parent = cards().get(model_key(instance.parent))
+        return parent and replace(parent, name=f"{parent.name} MIG {instance.profile}", memory_mib=instance.memory_mib)
     return cards().get(model_key(name))
 
 

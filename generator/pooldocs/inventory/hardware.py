@@ -48,6 +48,16 @@ class Gpu:
         return self.name.removeprefix("NVIDIA ") if self.driver and catalog.older(self.driver, "465") else self.name
 
     @property
+    def instance(self) -> catalog.Instance | None:
+        """If it is a MIG instance."""
+        return catalog.mig_instance(self.device_name)
+
+    @property
+    def physical_name(self) -> str:
+        """The name in `nvidia-smi`'s tables, which know only whole cards."""
+        return self.instance.parent if self.instance else self.device_name
+
+    @property
     def advertised_memory(self) -> Memory | None:
         divided = self.memory and self.sharing.mode == "divide"
         return Memory(self.memory // self.sharing.shares) if self.memory and divided else self.memory
@@ -91,6 +101,10 @@ class Model:
     def device_name(self) -> str:
         """What every driver's name for it contains."""
         return min((kind.gpu.device_name for kind in self.kinds), key=len)
+
+    @property
+    def instance(self) -> catalog.Instance | None:
+        return catalog.mig_instance(self.device_name)
 
     @property
     def capability(self) -> float | None:

@@ -1,21 +1,27 @@
 """This machine's simulated cards, and the memory that living processes hold on them."""
 
+from __future__ import annotations
+
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-CARDS = Path("/etc/pooldocs/cards")  # "DRIVER CUDA", then "UUID CAPABILITY MIB NAME" for each card
+# "DRIVER CUDA", then "UUID CAPABILITY MIB NAME" for each card. MIG instances follow the card that they are cut from.
+CARDS = Path("/etc/pooldocs/cards")
 USAGE = Path("/run/pooldocs")  # UUID/PID holds that process's MiB
 
 
 @dataclass(frozen=True)
 class Card:
-    index: int
+    """A physical card, or one of its `instances`."""
+
+    index: int  # among the cards, or among the instances of one
     uuid: str
     capability: str
     memory: int
     name: str
+    instances: list[Card] = field(default_factory=list, compare=False)
 
     def users(self) -> dict[int, int]:
         held = {}
@@ -23,11 +29,17 @@ class Card:
             with suppress(OSError, ValueError):
                 os.kill(int(file.name), 0)
                 held[int(file.name)] = int(file.read_text())
+        for instance in self.instances:
+            held.update(instance.users())
         return held
 
     @property
     def used(self) -> int:
         return min(sum(self.users().values()), self.memory)
+
+    @property
+    def used_by_others(self) -> int:
+        return sum(mib for pid, mib in self.users().items() if pid != os.getpid())
 
     def hold(self, mib: int) -> None:
         (USAGE / self.uuid).mkdir(parents=True, exist_ok=True)
@@ -41,11 +53,37 @@ def driver_and_cuda() -> list[str]:
 
 
 def cards() -> list[Card]:
-    rows = (line.split(" ", 3) for line in (CARDS.read_text().splitlines()[1:] if CARDS.exists() else []))
-    return [Card(index, uuid, capability, int(mib), name) for index, (uuid, capability, mib, name) in enumerate(rows)]
+    found: list[Card] = []
+    lines = CARDS.read_text().splitlines() if CARDS.exists() else []
+    for line in lines[1:]:
+        uuid, capability, mib, name = line.split(" ", 3)
+        siblings = found[-1].instances if uuid.startswith("MIG-") else found
+        siblings.append(Card(len(siblings), uuid, capability, int(mib), name))
+    return found
 
 
 def named(word: str) -> Card | None:
-    """By index, or by UUID or a unique prefix of it."""
+    """A physical card by index, or by UUID or a unique prefix of it."""
     found = [card for card in cards() if word == str(card.index) or (word[:4] == "GPU-" and card.uuid.startswith(word))]
     return found[0] if len(found) == 1 else None
+
+
+def visible(setting: str | None) -> list[Card]:
+    """What CUDA makes of CUDA_VISIBLE_DEVICES.
+
+    The list ends at the first entry that names no card, and an entry that repeats hides all. A process can use only
+    one MIG instance, and no card beside it."""
+    instances = {instance.uuid: instance for card in cards() for instance in card.instances}
+    words = [str(card.index) for card in cards()] if setting is None else setting.split(",")
+    found: list[Card] = []
+    for word in map(str.strip, words):
+        card = instances.get(word) or named(word)
+        if card is None:
+            break
+        if card in found:
+            return []
+        found.append(card)
+    for card in found:
+        if card.instances or card.uuid in instances:
+            return card.instances[:1] or [card]
+    return found

@@ -9,11 +9,12 @@
 
 enum { OK = 0, BAD_ARGUMENT = 2, NOT_SUPPORTED = 3, NOT_FOUND = 6, NO_DRIVER = 9, NO_DEVICE = 100, MOST_CARDS = 64 };
 
-typedef struct { char uuid[41], name[512]; int major, minor; unsigned long long mib; } Card;
+/* A physical card or a MIG instance. The `instances` of a card follow it in memory. */
+typedef struct { char uuid[41], name[512]; int major, minor, instances; unsigned long long mib; } Card;
 typedef struct { unsigned long long total, free, used; } Memory;
 typedef struct { unsigned long long microseconds, value; } Sample;
 
-static Card cards[MOST_CARDS];
+static Card rows[2 * MOST_CARDS], *cards[2 * MOST_CARDS];
 static int card_count, cuda_major, cuda_minor;
 static char driver[32];
 
@@ -21,8 +22,11 @@ __attribute__((constructor)) static void read_cards(void) {
     FILE *file = fopen("/etc/pooldocs/cards", "r");
     if (!file) return;
     if (fscanf(file, "%31s %d.%d", driver, &cuda_major, &cuda_minor) == 3)
-        for (Card *c = cards; card_count < MOST_CARDS; c++, card_count++)
+        for (Card *c = rows; c < rows + 2 * MOST_CARDS; c++) {
             if (fscanf(file, "%40s %d.%d %llu %511[^\n]", c->uuid, &c->major, &c->minor, &c->mib, c->name) != 5) break;
+            if (card_count && !strncmp(c->uuid, "MIG-", 4)) cards[card_count - 1]->instances++;
+            else cards[card_count++] = c;
+        }
     fclose(file);
 }
 
@@ -39,6 +43,7 @@ static unsigned long long used_mib(const Card *card) {
         if (file) fclose(file);
     }
     if (folder) closedir(folder);
+    for (int n = 1; n <= card->instances; n++) total += used_mib(card + n);
     return total < card->mib ? total : card->mib;
 }
 
@@ -49,19 +54,19 @@ int cuInit(unsigned flags) { return card_count ? OK : NO_DEVICE; }
 int cuDriverGetVersion(int *version) { *version = cuda_major * 1000 + cuda_minor * 10; return OK; }
 int cuDeviceGetCount(int *count) { *count = card_count; return OK; }
 int cuDeviceGet(int *device, int index) { *device = index; return index < card_count ? OK : NO_DEVICE; }
-int cuDeviceGetName(char *name, int size, int device) { return copy_text(name, size, cards[device].name); }
+int cuDeviceGetName(char *name, int size, int device) { return copy_text(name, size, cards[device]->name); }
 int cuDeviceGetPCIBusId(char *id, int size, int device) { snprintf(id, size, "0000:%02X:00.0", device + 1); return OK; }
-int cuDeviceTotalMem_v2(size_t *bytes, int device) { *bytes = cards[device].mib << 20; return OK; }
+int cuDeviceTotalMem_v2(size_t *bytes, int device) { *bytes = cards[device]->mib << 20; return OK; }
 int cuDeviceGetAttribute(int *value, int attribute, int device) { *value = 0; return OK; }
 
 int cuDeviceComputeCapability(int *major, int *minor, int device) {
-    *major = cards[device].major;
-    *minor = cards[device].minor;
+    *major = cards[device]->major;
+    *minor = cards[device]->minor;
     return OK;
 }
 
 int cuDeviceGetUuid(unsigned char *bytes, int device) {
-    for (const char *digits = cards[device].uuid + strlen("GPU"); *digits; digits += 2) {
+    for (const char *digits = cards[device]->uuid + strlen("GPU"); *digits; digits += 2) {
         digits += *digits == '-';
         sscanf(digits, "%2hhx", bytes++);
     }
@@ -78,18 +83,31 @@ int nvmlDeviceGetUUID(Card *card, char *uuid, unsigned size) { return copy_text(
 int nvmlDeviceGetName(Card *card, char *name, unsigned size) { return copy_text(name, size, card->name); }
 
 int nvmlDeviceGetCudaComputeCapability(Card *card, int *major, int *minor) {
-    return cuDeviceComputeCapability(major, minor, card - cards);
+    *major = card->major;
+    *minor = card->minor;
+    return OK;
 }
 
 int nvmlDeviceGetHandleByIndex_v2(int index, Card **card) {
-    *card = cards + index;
-    return index < card_count ? OK : BAD_ARGUMENT;
+    if (index >= card_count) return BAD_ARGUMENT;
+    *card = cards[index];
+    return OK;
 }
 
 int nvmlDeviceGetHandleByUUID(const char *uuid, Card **card) {
-    for (*card = cards; *card < cards + card_count; ++*card)
-        if (!strcmp((*card)->uuid, uuid)) return OK;
+    for (int index = 0; index < card_count; index++)
+        if (!strcmp(cards[index]->uuid, uuid)) return nvmlDeviceGetHandleByIndex_v2(index, card);
     return NOT_FOUND;
+}
+
+int nvmlDeviceGetMaxMigDeviceCount(Card *card, unsigned *count) {
+    *count = card->instances;
+    return card->instances ? OK : NOT_SUPPORTED;
+}
+
+int nvmlDeviceGetMigDeviceHandleByIndex(Card *card, int index, Card **instance) {
+    *instance = card + 1 + index;
+    return index < card->instances ? OK : NOT_FOUND;
 }
 
 int nvmlDeviceGetMemoryInfo(Card *card, Memory *memory) {
@@ -108,7 +126,6 @@ int nvmlDeviceGetSamples(Card *card, int kind, unsigned long long since, int *ty
 int nvmlDeviceGetEccMode(void) { return NOT_SUPPORTED; }
 int nvmlDeviceGetFanSpeed(void) { return NOT_SUPPORTED; }
 int nvmlDeviceGetMaxClockInfo(void) { return NOT_SUPPORTED; }
-int nvmlDeviceGetMaxMigDeviceCount(void) { return NOT_SUPPORTED; }
 int nvmlDeviceGetPowerUsage(void) { return NOT_SUPPORTED; }
 int nvmlDeviceGetTemperature(void) { return NOT_SUPPORTED; }
 int nvmlDeviceGetTotalEccErrors(void) { return NOT_SUPPORTED; }

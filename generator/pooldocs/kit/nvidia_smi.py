@@ -9,6 +9,7 @@ from .cards import Card, cards, driver_and_cuda, named
 
 Field = tuple[Callable[[Card], object], str]  # its value and unit
 
+_ABSENT = "[N/A]"
 _GPU_FIELDS: dict[str, Field] = {
     "index": (lambda card: card.index, ""),
     "count": (lambda card: len(cards()), ""),
@@ -20,7 +21,8 @@ _GPU_FIELDS: dict[str, Field] = {
     "memory.total": (lambda card: card.memory, "MiB"),
     "memory.used": (lambda card: card.used, "MiB"),
     "memory.free": (lambda card: card.memory - card.used, "MiB"),
-    "utilization.gpu": (lambda card: 0, "%"),
+    "utilization.gpu": (lambda card: _ABSENT if card.instances else 0, "%"),
+    "mig.mode.current": (lambda card: "Enabled" if card.instances else _ABSENT, ""),
 }
 
 
@@ -39,7 +41,10 @@ def _csv(columns: list[tuple[str, str]], rows: Iterable[list[object]], style: li
         print(", ".join(f"{name} [{unit}]" if unit else name for name, unit in columns))
     units = ["" if "nounits" in style else unit for _, unit in columns]
     for row in rows:
-        print(", ".join(f"{value} {unit}".strip() for value, unit in zip(row, units, strict=True)))
+        cells = (
+            value if value == _ABSENT else f"{value} {unit}".strip() for value, unit in zip(row, units, strict=True)
+        )
+        print(*cells, sep=", ")
 
 
 def _query_cards(chosen: list[Card], asked: str, style: list[str]) -> None:
@@ -62,18 +67,36 @@ def _query_processes(chosen: list[Card], asked: str, style: list[str]) -> None:
     _csv([(name, units[name]) for name in names], ([process[name] for name in names] for process in processes), style)
 
 
+def _list(chosen: list[Card]) -> None:
+    for card in chosen:
+        print(f"GPU {card.index}: {card.name} (UUID: {card.uuid})")
+        for instance in card.instances:
+            profile = instance.name.rpartition(" ")[2]
+            print(f"  MIG {profile:<11} Device {instance.index:2}: (UUID: {instance.uuid})")
+
+
 def _xml(chosen: list[Card]) -> None:
     def add(parent: ElementTree.Element, **children: object) -> None:
         for tag, text in children.items():
             ElementTree.SubElement(parent, tag).text = str(text)
+
+    def add_memory(parent: ElementTree.Element, card: Card) -> None:
+        sizes = {"total": card.memory, "used": card.used, "free": card.memory - card.used}
+        add(ElementTree.SubElement(parent, "fb_memory_usage"), **{tag: f"{mib} MiB" for tag, mib in sizes.items()})
 
     log, (driver, cuda) = ElementTree.Element("nvidia_smi_log"), driver_and_cuda()
     add(log, driver_version=driver, cuda_version=cuda, attached_gpus=len(cards()))
     for card in chosen:
         gpu = ElementTree.SubElement(log, "gpu", id=str(_GPU_FIELDS["pci.bus_id"][0](card)))
         add(gpu, product_name=card.name, uuid=card.uuid, minor_number=card.index)
-        sizes = {"total": card.memory, "used": card.used, "free": card.memory - card.used}
-        add(ElementTree.SubElement(gpu, "fb_memory_usage"), **{tag: f"{mib} MiB" for tag, mib in sizes.items()})
+        add_memory(gpu, card)
+        if card.instances:
+            add(ElementTree.SubElement(gpu, "mig_mode"), current_mig="Enabled", pending_mig="Enabled")
+            devices = ElementTree.SubElement(gpu, "mig_devices")
+            for instance in card.instances:
+                device = ElementTree.SubElement(devices, "mig_device")
+                add(device, index=instance.index)
+                add_memory(device, instance)
     ElementTree.indent(log, "\t")
     print('<?xml version="1.0" ?>', ElementTree.tostring(log, "unicode"), sep="\n")
 
@@ -96,7 +119,7 @@ def main() -> None:
     elif options.query_compute_apps and "csv" in options.format:
         _query_processes(chosen, options.query_compute_apps, options.format.split(","))
     elif options.list_gpus:
-        print(*(f"GPU {card.index}: {card.name} (UUID: {card.uuid})" for card in chosen), sep="\n")
+        _list(chosen)
     elif options.query and options.xml_format:
         _xml(chosen)
     else:

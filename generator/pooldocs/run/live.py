@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pooldocs.base.findings import Finding, NoAnswer
@@ -17,12 +17,15 @@ from pooldocs.records import Facts
 from pooldocs.run import evidence
 from pooldocs.run.results import Result
 from pooldocs.run.shell import Stopped
+from pooldocs.run.strictness import as_one_command
 from pooldocs.run.target import Observer, Target, script_of
 from pooldocs.run.walker import take_walks
 from pooldocs.schedulers import Job, scheduler_of
 from pooldocs.tutorial import Run, Save, Walk
 
 REHEARSAL_MARK = Path("/etc/pooldocs/rehearsal")  # on every machine of a rehearsal
+FAILURES_KEPT = 5
+_PREFIX, _KEPT_MARK = "pooldocs-", "KEPT-AFTER-FAILURE"
 _PATIENCE = 5  # a step that fails sooner than this has not been waiting for the queue
 
 
@@ -61,7 +64,8 @@ class LiveTarget(Target):
         # A job that asks for no GPU may be shown none.
         model = walk.model if host is walk.worker else None
         fence = self.scheduler.fence(self.pool, None, model) if host.gpus and walk.uses_gpus else None
-        return [(self.login, self.scheduler.as_job(action.snippet.text, list(dict.fromkeys(inputs)), host, fence))]
+        step = as_one_command(action.snippet.text)
+        return [(self.login, self.scheduler.as_job(step, list(dict.fromkeys(inputs)), host, fence))]
 
     def check(self) -> None:
         super().check()
@@ -117,26 +121,45 @@ class LiveTarget(Target):
             child.wait()
 
 
+def _prune(home: Path) -> None:
+    """Of the folders that failed runs have left, the oldest go. One without the mark is in use, or is not ours."""
+    with suppress(OSError):
+        marks = sorted(home.glob(f"{_PREFIX}*/{_KEPT_MARK}"), key=lambda mark: mark.stat().st_mtime_ns)
+        for mark in marks[:-FAILURES_KEPT]:
+            shutil.rmtree(mark.parent, ignore_errors=True)
+
+
+def _tidy(folder: Path, failed: bool) -> None:
+    if not failed:
+        shutil.rmtree(folder, ignore_errors=True)
+        return
+    with suppress(OSError):
+        (folder / _KEPT_MARK).write_text(f"pooldocs deletes this folder after {FAILURES_KEPT} more failed runs.\n")
+    _prune(folder.parent)
+
+
 def run_live(walks: Sequence[Walk], observer: Observer, wait: float, max_jobs: int) -> list[Result]:
-    """Takes the walks of one pool. The folder is kept only after a failure. Raises NoAnswer."""
+    """Takes the walks of one pool. Raises NoAnswer.
+
+    The folder is kept after a failure, and while any job may still need it."""
     try:
         # In the home folder, since workers often cannot see /tmp, and DAGMan refuses it.
-        folder = str(Path(tempfile.mkdtemp(prefix="pooldocs-", dir=Path.home())).resolve())
+        folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=Path.home())).resolve()
     except OSError as problem:
         raise NoAnswer(f"Cannot make a folder for the run in {Path.home()}: {problem.strerror}.") from None
-    target = LiveTarget(walks[0].pool, observer, folder, time.monotonic() + wait, max_jobs)
     results: list[Result] = []
-    try:
-        target.jobs(folder)  # before anything is submitted: can we follow it?
+    with closing(LiveTarget(walks[0].pool, observer, str(folder), time.monotonic() + wait, max_jobs)) as target:
+        try:
+            target.jobs(target.folder)  # before anything is submitted: can we follow it?
+        except BaseException:
+            folder.rmdir()
+            raise
         try:
             results += take_walks(walks, target, at_once=max_jobs)
         finally:
             try:
-                target.scheduler.remove(target.call, folder)
+                target.scheduler.remove(target.call, target.folder)
             except NoAnswer as problem:
-                raise NoAnswer(f"Jobs submitted from {folder} may still be queued. {problem}") from None
-    finally:
-        target.close()
-        if all(result.outcome != "failed" for result in results):
-            shutil.rmtree(folder, ignore_errors=True)
+                raise NoAnswer(f"Jobs submitted from {folder} may still be queued, so it is kept. {problem}") from None
+    _tidy(folder, failed=any(result.outcome == "failed" for result in results))
     return results

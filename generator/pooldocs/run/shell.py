@@ -11,13 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pooldocs.base.files import MIB
+from pooldocs.run.strictness import STRICT, made_strict
 
 MAX_OUTPUT = MIB  # of one step
 
 Launch = Callable[[Sequence[str], int, int], None]
 """Starts a program in a session of its own, with these descriptors as its input and output."""
 
-_DRIVER = Path(__file__).with_name("shell.sh").read_text()
+_DRIVER = STRICT + Path(__file__).with_name("shell.sh").read_text()
 
 
 class Stopped(Exception):
@@ -34,6 +35,7 @@ class Reply:
     status: int
     output: str
     failed_command: str = ""
+    cut_short: bool = False  # by an `exit 0` or the like before its last line
 
 
 def _text(output: bytes | bytearray) -> str:
@@ -59,13 +61,13 @@ class Shell:
 
     def run(self, script: str, watch: Callable[[], None]) -> Reply:
         """`watch` is called several times a second, and may raise Stopped. The shell is then closed."""
-        reply = self._exchange(script.encode() + b"\0", watch)
+        reply = self._exchange(made_strict(script).encode() + b"\0", watch)
         if reply.failed_command == "exit":
             self.close()
         return reply
 
     def _exchange(self, unsent: bytes, watch: Callable[[], None]) -> Reply:
-        ending = re.compile(rb"\x00%s (\d+) ([^\x00]*)\x00" % self._token.encode())
+        ending = re.compile(rb"\x00%s (\d+) (\w+) ([^\x00]*)\x00" % self._token.encode())
         try:
             while not (found := ending.search(self._unread)):
                 watch()
@@ -83,7 +85,7 @@ class Shell:
             stopped.output = _text(self._unread[:MAX_OUTPUT])
             self.close()
             raise stopped from None
-        reply = Reply(int(found[1]), _text(self._unread[: found.start()]), _text(found[2]))
+        reply = Reply(int(found[1]), _text(self._unread[: found.start()]), _text(found[3]), found[2] == b"cut")
         self._unread = self._unread[found.end() :]
         return reply
 

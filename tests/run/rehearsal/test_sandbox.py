@@ -123,7 +123,7 @@ def test_the_next_run_clears_what_a_killed_one_left(tmp_path, monkeypatch):
 
 @pytest.mark.daemons
 def test_an_htcondor_that_cannot_share_is_refused(stage, monkeypatch):
-    monkeypatch.setattr("pooldocs.schedulers.htcondor.version", lambda call: "23.9.6")
+    monkeypatch.setattr("pooldocs.schedulers.htcondor.SCHEDULER.version", lambda call: "23.9.6")
     with (
         pytest.raises(NoAnswer, match=r"23\.9\.6, and a rehearsal needs 24\.0\.1"),
         Rehearsal(stage, pool_of({"a": {}})),

@@ -7,18 +7,18 @@ import pytest
 
 from pooldocs.run.rehearsal import Rehearsal
 from pooldocs.run.shell import writing
-from support import REPOSITORY, host, inventory_of, pool_of
+from support import OWN_MOUNTS, OWN_PATH, REPOSITORY, host, inventory_of, pool_of
 
 pytestmark = pytest.mark.daemons
 
 HOSTS = {"n1": host({"name": "GTX 1080", "gres": "gtx"}, {"name": "T4", "gres": "t4"}, partitions=["gpu"])}
-POOLDOCS = "PYTHONPATH=/opt/pooldocs/source /envs/0/bin/python -m pooldocs test --live"
+POOLDOCS = f"{OWN_PATH} /envs/0/bin/python -m pooldocs test --live"
 PAGE = '---\nlive: true\n---\n{{ run("a.sh") }}'
 
 
 @pytest.fixture(scope="module")
 def cluster(stage):
-    with Rehearsal(stage, pool_of(HOSTS, scheduler="slurm"), mounts={"source": REPOSITORY / "generator"}) as real:
+    with Rehearsal(stage, pool_of(HOSTS, scheduler="slurm"), mounts=OWN_MOUNTS) as real:
         real.call("sbatch --job-name=unrelated --output=/dev/null --wrap='sleep 3000'")
         yield real
 

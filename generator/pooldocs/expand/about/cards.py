@@ -81,7 +81,13 @@ class Offer:
 
     @property
     def has_mig(self) -> bool:
-        return any(" MIG " in model.name for model in self.pool.models)
+        return any(model.instance for model in self.pool.models)
+
+    @property
+    def id_prefix(self) -> str:
+        """How HTCondor's ID of every card begins."""
+        prefixes = {"MIG-" if kind.gpu.instance else "GPU-" for kind in self.pool.kinds}
+        return prefixes.pop() if len(prefixes) == 1 else ""
 
     def _row(self, model: Model) -> ModelRow:
         cards = [kind.gpu for kind in model.kinds]

@@ -93,7 +93,7 @@ class Card:
 
     @property
     def summary(self) -> str:
-        cards = counted(self.model.count, "card").capitalize()
+        cards = counted(self.model.count, "instance" if self.model.instance else "card").capitalize()
         generation = f" of the {self.model.generation} generation" if self.model.generation else ""
         return f"{cards}{generation}, on {listed(self.model.hosts)}."
 

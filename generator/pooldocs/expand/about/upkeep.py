@@ -66,6 +66,11 @@ class Upkeep:
         return self.target in self._serving
 
     @property
+    def first_id(self) -> str:
+        """How the first of the target's `DetectedGPUs` begins. Whole cards come before MIG instances."""
+        return "MIG-" if all(card.instance for card in self.target.cards) else "GPU-"
+
+    @property
     def shares(self) -> int:
         """How many GPUs the target offers."""
         return len(self.target.cards) * self.target.sharing.shares

@@ -14,8 +14,8 @@ class Watch:
 
     @cached_property
     def gpu(self) -> Gpu | None:
-        """A shared one if there is one, since that shows contention."""
-        usable = [kind.gpu for kind in compat.kinds_for(self.env, self.pool)]
+        """A shared one if there is one, to show contention. No MIG instance, which has no row in `nvidia-smi`."""
+        usable = [kind.gpu for kind in compat.kinds_for(self.env, self.pool) if not kind.gpu.instance]
         shared = [card for card in usable if card.sharing]
         return next(iter(shared or usable), None)
 

@@ -1,13 +1,14 @@
 """The machines and simulated cards of a rehearsal."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pooldocs import catalog
 from pooldocs.inventory import Gpu, Host, Pool
 from pooldocs.schedulers import Machine
 
 MAX_WORKERS = 16  # of one rehearsal, unless its steps name more
+_SLICES = 7  # the most into which a card is cut
 
 
 def _novelties(host: Host) -> set[object]:
@@ -46,15 +47,35 @@ def machines_for(pool: Pool, needed: Iterable[str]) -> list[Machine]:
     return machines
 
 
-def _uuid(card: Gpu, index: int) -> str:
-    return "GPU-" + (card.uuid[4:] if card.uuid else str(uuid.uuid5(uuid.NAMESPACE_DNS, f"{index}.{card.host}")))
+def _invented_uuid(*seed: object) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_DNS, ".".join(map(str, seed))))
+
+
+def _line(identifier: str, card: Gpu, mib: int, name: str) -> str:
+    return f"{identifier} {card.capability or 7.5} {mib} {name}"
+
+
+def _card_lines(host: Host) -> Iterator[str]:
+    """The inventory does not say which MIG instances share a card, so each card is filled in turn."""
+    parent, slices_left, mib_left = "", 0, 0
+    for index, card in enumerate(host.cards):
+        digits = card.uuid[4:] if card.uuid else _invented_uuid(index, host)
+        if (instance := card.instance) is None:
+            parent = ""
+            yield _line(f"GPU-{digits}", card, int(card.memory or 16384), card.device_name)
+            continue
+        if instance.parent != parent or instance.slices > slices_left or instance.memory_mib > mib_left:
+            known = catalog.find_card(instance.parent)
+            size = (known and known.memory_mib) or instance.memory_mib * (_SLICES + 1) // instance.slices
+            parent, slices_left, mib_left = instance.parent, _SLICES, size
+            yield _line(f"GPU-{_invented_uuid('parent', index, host)}", card, size, parent)
+        slices_left -= instance.slices
+        mib_left -= instance.memory_mib
+        yield _line(f"MIG-{digits}", card, int(card.memory or instance.memory_mib), card.device_name)
 
 
 def cards_file(host: Host) -> str:
     """For the simulated driver. What the inventory leaves unknown gets a plain value, since a card must have one."""
     generations = filter(None, (catalog.generation(card.capability) for card in host.cards))
     driver = host.driver or min((g.last_driver for g in generations if g.last_driver), default="580") + ".0"
-    lines = [f"{driver} {catalog.cuda_of_driver(driver)}"]
-    for index, card in enumerate(host.cards):
-        lines.append(f"{_uuid(card, index)} {card.capability or 7.5} {int(card.memory or 16384)} {card.device_name}")
-    return "\n".join(lines) + "\n"
+    return "\n".join([f"{driver} {catalog.cuda_of_driver(driver)}", *_card_lines(host)]) + "\n"

@@ -1,9 +1,19 @@
 #!/bin/bash
 # Slurm numbers only the cards in gres.conf, and on a real node its cgroups hide the others. Without cgroups, a job
-# needs the driver's numbers, in which the names of the device files end.
+# needs the driver's names: a card's number, or a MIG instance's UUID. The name of each device file ends in its
+# position among those.
 [ -n "${CUDA_VISIBLE_DEVICES-}" ] || exit 0
-mapfile -t numbers < <(grep -o '[0-9]*$' /etc/slurm/gres.conf)
-for position in ${CUDA_VISIBLE_DEVICES//,/ }; do
-    cards+=,${numbers[position]}
+names=() number=0
+while read -r uuid _; do
+    if [[ $uuid == GPU-* ]]; then
+        names+=("$((number++))")
+    elif [[ $uuid == MIG-* ]]; then
+        [[ ${names[-1]} == MIG-* ]] || unset 'names[-1]' # the card that it is cut from
+        names+=("$uuid")
+    fi
+done </etc/pooldocs/cards
+mapfile -t positions < <(grep -o '[0-9]*$' /etc/slurm/gres.conf)
+for given in ${CUDA_VISIBLE_DEVICES//,/ }; do
+    cards+=,${names[positions[given]]}
 done
 echo "export CUDA_VISIBLE_DEVICES=${cards#,}"

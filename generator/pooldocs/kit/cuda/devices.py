@@ -1,0 +1,96 @@
+"""The cards that one process sees, and which of them each tensor's memory is taken to be on."""
+
+from __future__ import annotations
+
+import math
+import threading
+import weakref
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from ..cards import Card
+
+CONTEXT_MIB = 300  # about what a process holds on a real card before its first tensor
+MIB = 2**20
+
+
+def not_simulated(what: str) -> NotImplementedError:
+    advice = "Mark the step `untested`, or see the pooldocs manual for what is."
+    return NotImplementedError(f"{what} is not simulated in a rehearsal. {advice}")
+
+
+@dataclass(eq=False)
+class Device:
+    index: int
+    card: Card
+    allocated: int = 0  # bytes of living tensors
+    peak: int = 0
+    reserved: int = 0  # PyTorch keeps what it once took, until `empty_cache`
+
+    def __str__(self) -> str:
+        return f"cuda:{self.index}"
+
+    def reserve(self, size: int) -> None:
+        """Shows this many bytes on the card, if it has room for them."""
+        mib = math.ceil(size / MIB)
+        if mib * MIB == self.reserved and mib:
+            return
+        if CONTEXT_MIB + mib > self.card.memory - self.card.used_by_others:
+            raise torch.cuda.OutOfMemoryError(f"CUDA out of memory: the simulated {self.card.name} is full.")
+        self.reserved = mib * MIB
+        self.card.hold(CONTEXT_MIB + mib)
+
+
+class _Current(threading.local):
+    index = 0  # as in CUDA, each thread has its own
+
+
+class Devices:
+    def __init__(self, cards: list[Card], notice: str) -> None:
+        self.all = [Device(index, card) for index, card in enumerate(cards)]
+        self.current = _Current()
+        self._homes: dict[int, Device] = {}  # by the id of a storage
+        self._notice = notice
+        self._lock = threading.RLock()
+
+    def get(self, name: Any = None) -> Device:
+        """By a number, a `torch.device` or a text such as `cuda:1`. Without a number, the current one."""
+        if self._notice:
+            print(self._notice, flush=True)
+            self._notice = ""
+        if name is not None and not isinstance(name, int):
+            named = torch.device(name)
+            if named.type != "cuda":
+                raise ValueError(f"Expected a cuda device, but got: {named}")
+            name = named.index
+        index = self.current.index if name is None else name
+        if not 0 <= index < len(self.all):
+            raise RuntimeError("CUDA error: invalid device ordinal")
+        return self.all[index]
+
+    def home(self, storage: object) -> Device | None:
+        return self._homes.get(id(storage))
+
+    def place(self, storage: Any, device: Device) -> None:
+        """Counts it until its last view is gone."""
+        with self._lock:
+            if id(storage) in self._homes:
+                return
+            size = storage.nbytes()
+            device.reserve(max(device.allocated + size, device.reserved))
+            device.allocated += size
+            device.peak = max(device.peak, device.allocated)
+            self._homes[id(storage)] = device
+        weakref.finalize(storage, self._release, id(storage), size)
+
+    def _release(self, storage: int, size: int) -> None:
+        with self._lock:
+            self._homes.pop(storage).allocated -= size
+
+    def empty_cache(self) -> None:
+        with self._lock:
+            for device in self.all:
+                if device.reserved:
+                    device.reserve(device.allocated)

@@ -1,0 +1,193 @@
+"""Follows every call of PyTorch, and keeps account of the device that each tensor would be on."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+
+from .devices import Device, Devices, not_simulated
+from .mistakes import INDEXING, MIXING, Operand, check_devices, no_numpy
+
+_LIKE_THE_FIRST = INDEXING | MIXING  # whose results lie where their first operand does
+_FROM_DATA = {"tensor", "as_tensor", "asarray"}  # which make a list of tensors into one on the CPU
+
+
+def _tensors_in(value: object) -> Iterator[Any]:
+    if isinstance(value, torch.Tensor):
+        yield value
+    elif isinstance(value, (list, tuple)):
+        for item in value:
+            yield from _tensors_in(item)
+
+
+def _storage(tensor: Any) -> Any:
+    """None for one that has no plain memory of its own."""
+    with torch._C.DisableTorchFunctionSubclass():
+        plain = tensor.layout == torch.strided and not tensor.is_meta
+        try:
+            return tensor.untyped_storage() if plain else None
+        except NotImplementedError:  # as inside `vmap`
+            return None
+
+
+def _names_device(value: object) -> bool:
+    return type(value) in (str, int, torch.device)
+
+
+def _name_of(function: Any) -> str:
+    """Reading an attribute comes as a call of its `__get__`."""
+    name: str = getattr(function, "__name__", "")
+    return str(getattr(function.__self__, "__name__", "")) if name == "__get__" else name
+
+
+class _OnTheCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
+    def __init__(self, devices: Devices) -> None:
+        super().__init__()
+        self._devices = devices
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        name, options = _name_of(function), dict(kwargs or {})
+        if name in ("device", "_parse_to") and args and type(args[0]) is int:  # a bare number is a card
+            return function(f"cuda:{args[0]}", *args[1:], **options)
+        if name == "_parse_to":
+            return function(*args, **options)
+        if name in _FROM_DATA and args and isinstance(args[0], (list, tuple)):
+            return self._call(function, args, options, [])
+        operands = self._operands([args, list(options.values())])
+        if name in ("to", "cuda", "cpu", "type_as", "pin_memory"):
+            return self._move(name, operands[0] if operands else None, args, options)
+        if operands and operands[0].device:
+            answer = self._question(name, operands[0], operands[0].device, args, options)
+            if answer is not None:
+                return answer
+        if name == "type" and ".cuda." in str(args[1:]):
+            raise not_simulated("A type such as `torch.cuda.FloatTensor`")
+        check_devices(name, operands)
+        if name == "_pack_padded_sequence":
+            data, batch_sizes = function(*args, **options)
+            return self._placed(data, operands[0].device, []), batch_sizes
+        if name in _LIKE_THE_FIRST and operands and not operands[0].device:
+            return function(*args, **options)
+        return self._call(function, args, options, operands)
+
+    def _operands(self, values: object) -> list[Operand]:
+        found = ((tensor, _storage(tensor)) for tensor in _tensors_in(values))
+        return [
+            Operand(tensor, storage, self._devices.home(storage)) for tensor, storage in found if storage is not None
+        ]
+
+    def _named(self, device: Any) -> Device | None:
+        is_card = type(device) is int or torch.device(device).type == "cuda"
+        return self._devices.get(device) if is_card else None
+
+    def _question(self, name: str, operand: Operand, device: Device, args: Any, options: dict[str, Any]) -> Any:
+        """The answer, where that is another for a tensor on a card."""
+        if name == "device":
+            return torch.device(str(device))
+        if name in ("is_cuda", "is_cpu"):
+            return name == "is_cuda"
+        if name == "get_device":
+            return device.index
+        if name == "type" and len(args) == 1 and not options:
+            return operand.type_name
+        if name == "__repr__" or (name == "__format__" and operand.tensor.dim() and not args[1]):
+            with self:  # so that PyTorch's own printing asks us for the device
+                return torch._tensor_str._str(operand.tensor)
+        if name in ("numpy", "__array__") and not options.get("force"):
+            raise no_numpy(device)
+        return None
+
+    def _call(self, function: Any, args: Any, options: dict[str, Any], operands: list[Operand]) -> Any:
+        """A result lies where it is asked for, or else where its operands do."""
+        device = next((operand.device for operand in operands if operand.device), None)
+        if options.get("pin_memory"):
+            options["pin_memory"] = False
+        if options.get("device") is None:
+            return self._placed(function(*args, **options), device, operands)
+        if device := self._named(options["device"]):
+            options["device"] = "cpu"
+        result = function(*args, **options)
+        return self._placed(self._apart(result, device, operands), device, [])
+
+    def _move(self, name: str, source: Operand | None, args: Any, options: dict[str, Any]) -> Any:
+        tensor, *rest = args
+        device = source.device if source and source.tensor is tensor else None
+        if name == "pin_memory":
+            return tensor.clone()
+        if name == "cpu":
+            rest = ["cpu"]
+        elif name == "cuda":
+            asked = rest[0] if rest else options.pop("device", None)
+            rest = [str(self._devices.get(device.index if asked is None and device else asked))]
+        elif "device" in options:
+            rest.insert(0, options.pop("device"))
+            if rest[0] is None:
+                del rest[0]
+        if rest and isinstance(rest[0], torch.Tensor):
+            device = self._devices.home(_storage(rest[0]))
+        elif rest and _names_device(rest[0]) and (device := self._named(rest[0])):
+            rest[0] = "cpu"
+        if device and _storage(tensor) is None:
+            raise not_simulated("A sparse, nested or meta tensor on a card")
+        result = torch.Tensor.to(tensor, *rest, **options)
+        return self._placed(self._apart(result, device, [source] if source else []), device, [])
+
+    @staticmethod
+    def _apart(result: Any, device: Device | None, operands: list[Operand]) -> Any:
+        """From the CPU to the CPU PyTorch copies nothing, and between two devices it must."""
+        if not isinstance(result, torch.Tensor):
+            return result
+        storage = _storage(result)
+        shared = any(operand.storage is storage and operand.device is not device for operand in operands)
+        with torch._C.DisableTorchFunctionSubclass():  # a lazy module's parameter refuses to be copied
+            return result.clone() if shared else result
+
+    def _placed(self, result: Any, device: Device | None, operands: list[Operand]) -> Any:
+        if device:
+            for storage in map(_storage, _tensors_in(result)):
+                if storage is not None and all(operand.storage is not storage for operand in operands):
+                    self._devices.place(storage, device)
+        return result
+
+
+def _follow_in_new_threads(mode: _OnTheCpu) -> None:
+    """PyTorch keeps its modes for each thread apart."""
+    start = threading.Thread.start
+
+    def start_followed(thread: Any) -> None:
+        run = thread.run
+
+        def run_followed() -> None:
+            with mode:
+                run()
+
+        thread.run = run_followed
+        start(thread)
+
+    threading.Thread.start = start_followed  # type: ignore[assignment]
+
+
+def _follow_through_files(devices: Devices) -> None:
+    """A checkpoint names each tensor's device, and loading puts it back there."""
+
+    def tag(storage: Any) -> str | None:
+        device = devices.home(storage)
+        return str(device) if device else None
+
+    def restore(storage: Any, location: str) -> Any:
+        if not location.startswith("cuda"):
+            return None
+        devices.place(storage, devices.get(location))
+        return storage
+
+    torch.serialization.register_package(1, tag, restore)
+
+
+def follow(devices: Devices) -> None:
+    mode = _OnTheCpu(devices)
+    mode.__enter__()
+    _follow_in_new_threads(mode)
+    _follow_through_files(devices)
