@@ -105,3 +105,18 @@ def test_links_to_a_page_that_is_left_out():
         == "See it, [this](here.md) and `[a](../gone.md)`.\n- [This](here.md), it\n"
     )
     assert prune_nav(["a.md", {"Part": [{"Gone": "gone.md"}]}], {"gone.md"}) == ["a.md"]
+
+
+def test_the_archive_keeps_each_file_of_one_name(site):
+    texts = {"a/job.conf": "one\n", "b/job.conf": "two\n", "c/job.conf": "three\n", "d/job.conf": "two\n"}
+    site.write({f"snippets/{name}": text for name, text in texts.items()})
+    site.write({"docs/index.md": "".join(f'{{{{ save("{name}") }}}}\n\n' for name in texts)})
+    published = site.open().publish()
+    with tarfile.open(fileobj=io.BytesIO(published.files["downloads/index/index-lab.tar.gz"])) as archive:
+        files = {member.name: archive.extractfile(member).read().decode() for member in archive}
+    assert files == {
+        "index/job.conf": "two\n",
+        "index/earlier/1/job.conf": "one\n",
+        "index/earlier/2/job.conf": "three\n",
+    }
+    assert "`earlier/`" in published.markdown["index.md"]

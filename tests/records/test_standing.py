@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from pooldocs.records import SIMULATION_NOTICE
+from pooldocs.records import SIMULATION_NOTICE, basis_1
 from pooldocs.run import Result, record_result
 from pooldocs.run.evidence import facts_in
 from pooldocs.run.results import StepResult
@@ -151,6 +151,61 @@ def test_recorded_output_stays_text(site):
     page = site.html()
     assert "<script>alert" not in page
     assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ pool.name }}" in page
+
+
+@pytest.mark.parametrize("line", ['--8<-- "secret.txt"', "  -8<- 'secret.txt'", "--8<--\nsecret.txt\n--8<--"])
+def test_no_text_includes_a_file(site, line):
+    config = "site_name: Lab\nplugins: [pooldocs]\nmarkdown_extensions: [pymdownx.snippets]\n"
+    site.write({"mkdocs.yml": config, "secret.txt": "The password.", "docs/own.md": '--8<-- "secret.txt"\n'})
+    site.write({"snippets/b.sh": f"cat <<END\n{line}\nEND\n"})
+    site.write({"docs/index.md": f"{PAGE}\n```\n{{{{ {json.dumps(line)} }}}}\n```\n"})
+    record(site, "live", LIVE, line)
+    assert ("The password" in site.html(), "The password" in site.read("site/own/index.html")) == (False, True)
+
+
+BY_HAND = {
+    "a step deleted": lambda data: data["steps"].pop(0),
+    "the last step deleted": lambda data: data["steps"].pop(),
+    "a step added": lambda data: data["steps"].append(data["steps"][0]),
+    "steps swapped": lambda data: data["steps"].reverse(),
+    "a step failed": lambda data: data["steps"][0].update(status="failed"),
+    "the last step failed": lambda data: data["steps"][-1].update(status="failed"),
+}
+
+
+@pytest.mark.parametrize("change", BY_HAND.values(), ids=BY_HAND)
+@pytest.mark.parametrize("basis_version", [1, 2])
+def test_a_record_that_was_changed_by_hand_is_damaged(site, change, basis_version):
+    record(site.write({"snippets/b.sh": "echo b\n"}), "live", LIVE, "second")
+    data = json.loads(site.read(FILE))
+    if basis_version == 1:
+        walk = site.open().walks[2]
+        data |= {"basis_version": 1, "basis": {"steps": basis_1._steps(walk), **basis_1.hardware(walk, facts_in(LIVE))}}
+        data["steps"] = [step | {"mentions": {}} for step in data["steps"]]
+    assert site.write({FILE: json.dumps(data)}).codes() == []
+    change(data)
+    assert site.write({FILE: json.dumps(data)}).codes() == ["damaged-record"]
+    assert ("Ran on the pool" in site.markdown(), "second" in site.markdown()) == (False, False)
+
+
+def test_a_failed_run_cannot_be_made_a_pass(site):
+    record(site, "live", LIVE, "second", fails=True)
+    data = json.loads(site.read(FILE)) | {"passed": True, "failure": ""}
+    data["steps"][-1]["status"] = "passed"
+    assert site.write({FILE: json.dumps(data)}).codes() == ["damaged-record"]
+
+
+@pytest.mark.parametrize("obstacle", ["records", "records/index"])
+@pytest.mark.parametrize("kind", ["a file", "a loop"])
+def test_records_that_cannot_be_read_are_one_finding(site, obstacle, kind):
+    path = site.folder / obstacle
+    path.parent.mkdir(exist_ok=True)
+    if kind == "a file":
+        path.write_text("")
+    else:
+        path.symlink_to(path.name)
+    result = site.pooldocs("check")
+    assert (result.exit_code, result.output.count("[damaged-record]")) == (0, 1)
 
 
 def test_a_label_names_what_only_stood_in(site):

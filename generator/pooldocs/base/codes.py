@@ -119,6 +119,7 @@ class Code(StrEnum):
     BAD_OUTPUT = "bad-output", _error(_SYNC, "A line or value is damaged, or the file holds several outputs")
     WRONG_POOL = "wrong-pool", _error(_SYNC, "The output is from the other scheduler")
     WRONG_HOST = "wrong-host", _error(_SYNC, "The inventory has that UUID on another host: check `--host`")
+    WHICH_CARD = "which-card", _warning(_SYNC, "Of several like cards one is excluded, and only its `uuid` can tell which")
     UNNAMED_CARD = "unnamed-card", _warning(_SYNC, "The source cannot name a model or MIG instance. With `--write` and nothing else to write, an error.")
     NOT_EDITED = "not-edited", _error(_SYNC, "The edit failed its own check, or the file changed meanwhile, so nothing was written")
 

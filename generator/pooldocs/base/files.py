@@ -1,8 +1,11 @@
 """Reading the files that people write, and replacing ours safely."""
 
+import fcntl
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pooldocs.base.codes import Code
@@ -39,6 +42,42 @@ def read_text(path: Path, shown_as: str, limit: int = 4 * MIB) -> str:
     return text
 
 
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Waits until no other process is inside for this file. The lock is a file beside it, since that works on NFS."""
+    target = path.resolve()
+    lock = target.with_name(f".{target.name}.lock")
+    while True:
+        try:
+            file = lock.open("a")
+        except OSError as problem:
+            raise _unwritable(path, problem) from None
+        with file:
+            with suppress(OSError):  # it may be another user's
+                lock.chmod(0o666)
+            with suppress(OSError):  # some network disks have no locks
+                fcntl.flock(file, fcntl.LOCK_EX)
+            if not _is_file_at(file.fileno(), lock):
+                continue  # whoever had the lock has removed it
+            try:
+                yield
+            finally:
+                lock.unlink(missing_ok=True)
+            return
+
+
+def _is_file_at(descriptor: int, path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(descriptor), path.stat())
+    except OSError:
+        return False
+
+
+def _unwritable(path: Path, problem: OSError) -> BadInput:
+    message = f"Cannot write this file: {problem.strerror}."
+    return BadInput(Finding(Code.UNWRITABLE, str(path), 1, message, "The file is as it was."))
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Leave either the old file or the whole new one, whenever the process dies. Links and modes are kept."""
     target = path.resolve()
@@ -59,5 +98,4 @@ def write_atomically(path: Path, content: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as problem:
-        message = f"Cannot write this file: {problem.strerror}."
-        raise BadInput(Finding(Code.UNWRITABLE, str(path), 1, message, "The file is as it was.")) from None
+        raise _unwritable(path, problem) from None

@@ -1,6 +1,7 @@
 """`pooldocs sync`"""
 
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -9,14 +10,16 @@ import click
 
 from pooldocs import checks, sync
 from pooldocs.base.cache import Cache
-from pooldocs.base.findings import BadInput, errors
+from pooldocs.base.codes import Code
+from pooldocs.base.files import locked
+from pooldocs.base.findings import BadInput, Finding, errors
 from pooldocs.base.wording import counted, listed, suggestion
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.expand import expand
 from pooldocs.inventory import Inventory, Pool, find_inventory, values
 from pooldocs.schedulers import SCHEDULERS
 from pooldocs.schedulers.observation import Observation
-from pooldocs.site import read_config
+from pooldocs.site import enclosing_site, read_config
 from pooldocs.sources import Sources
 
 _MOST_LINES = 200
@@ -47,6 +50,26 @@ def _about(observation: Observation, host: str | None) -> Observation:
         message = f"{observation.source} has no single host `{host}`. {suggestion(host, names, 'hosts')}"
         raise click.BadParameter(message, param_hint="--host")
     return replace(observation, hosts=tuple(chosen), whole_pool=False)
+
+
+def _opened(folder: Path, write: bool) -> sync.Draft | None:
+    """None where an inventory is to be made."""
+    path = find_inventory(folder)
+    if path.exists() or not write:
+        return sync.Draft.open(folder)
+    if site := enclosing_site(folder):
+        message = f"This folder has no inventory, and lies inside the site in {site}."
+        fix = "Nothing was written. Run sync in that folder, or start another site here with `pooldocs init .`."
+        raise BadInput(Finding(Code.NO_INVENTORY, path.name, 1, message, fix))
+    return None
+
+
+def _new(folder: Path, pool_name: str | None, scheduler: str | None) -> sync.Draft:
+    try:
+        name = values.label(pool_name or "lab")
+    except ValueError as problem:
+        raise click.BadParameter(str(problem), param_hint="--pool") from None
+    return sync.Draft.new(folder, name, scheduler or sync.usual_scheduler())
 
 
 def _pool_for(inventory: Inventory, name: str | None, scheduler: str | None, observation: Observation) -> Pool:
@@ -121,7 +144,7 @@ def command(
     `nvidia-smi -L`.
     """
     folder = Path.cwd()
-    draft = None if write and not find_inventory(folder).exists() else sync.Draft.open(folder)
+    draft = _opened(folder, write)
     if file is None:
         if draft and (pool_name or not scheduler):
             scheduler = choose_pool(draft.inventory, pool_name, lambda p: not host or p.find_host(host)).scheduler
@@ -131,23 +154,19 @@ def command(
     observation = _about(observation, host)
     if remove_missing and not observation.whole_pool:
         raise click.UsageError("--remove-missing needs the whole pool's answer, not one host's.")
-    if draft is None:
-        try:
-            name = values.label(pool_name or "lab")
-        except ValueError as problem:
-            raise click.BadParameter(str(problem), param_hint="--pool") from None
-        draft = sync.Draft.new(folder, name, observation.scheduler or scheduler or sync.usual_scheduler())
-
-    pool = _pool_for(draft.inventory, pool_name, observation.scheduler or scheduler, observation)
-    comparison = sync.compare(draft, pool, observation, remove_missing)
-    if write and not comparison.compared:
-        raise BadInput(*(replace(finding, fatal=True) for finding in comparison.unnamed))
-    drift, edited = comparison.drift, draft
-    if write:
-        edited = sync.updated(draft, pool, observation, comparison, date.today())
-    elif drift:
-        edited = draft.edited(comparison.edits)
-    changed = write and edited.save()
+    with locked(find_inventory(folder)) if write else nullcontext():
+        if not (draft and draft.is_current()):  # another sync may have written meanwhile
+            draft = _opened(folder, write) or _new(folder, pool_name, observation.scheduler or scheduler)
+        pool = _pool_for(draft.inventory, pool_name, observation.scheduler or scheduler, observation)
+        comparison = sync.compare(draft, pool, observation, remove_missing)
+        if write and not comparison.compared:
+            raise BadInput(*(replace(finding, fatal=True) for finding in comparison.unnamed))
+        drift, edited = comparison.drift, draft
+        if write:
+            edited = sync.updated(draft, pool, observation, comparison, date.today())
+        elif drift:
+            edited = draft.edited(comparison.edits)
+        changed = write and edited.save()
 
     if drift:
         click.echo(f"Pool {pool.name} has {counted(len(drift), 'difference')} from {observation.source}:")

@@ -13,6 +13,7 @@ _VERBATIM = re.compile(
     r"|<!--(?s:.*?)-->",
     re.MULTILINE,
 )
+_INCLUDE = re.compile(r"^[ \t]*+;*+-++8<-[^\r\n]*", re.MULTILINE)
 _SPECIAL = re.compile(
     r"""[\\`*\[\]<>&|{}"~^$#]"""
     r"|(?<![^\W_])_|_(?![^\W_])"  # harmless inside a word
@@ -66,8 +67,13 @@ def as_code(value: object) -> str:
     return f"{ticks} {text} {ticks}" if len(ticks) > 1 or text.endswith("\\") or not text else f"`{text}`"
 
 
+def _without_includes(text: str) -> str:
+    """pymdownx.snippets obeys such a line even in a fence, unless it ends in a space."""
+    return _INCLUDE.sub(r"\g<0> ", text) if "8<" in text else text
+
+
 def as_fence(text: str, attributes: str) -> str:
-    ticks = _ticks_around(text, 3)
+    text, ticks = _without_includes(text), _ticks_around(text, 3)
     return f"{ticks} {{ {attributes} }}\n" + text.removesuffix("\n") + f"\n{ticks}"
 
 
@@ -75,7 +81,7 @@ def _with_values(stretch: Stretch, values: list[tuple[int, Value]]) -> str:
     pieces, done = [], 0
     for offset, value in values:
         if stretch.kind in ("fence", "code"):
-            written = value.text.replace("\n", " ")
+            written = _without_includes(value.text.replace("\n", " "))
         else:
             written = value.text if "markdown" in value.written_in else as_text(value.text)
         pieces += [stretch.text[done : offset - stretch.start], written]

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from pooldocs.base.wording import listed
 from pooldocs.languages.markdown import as_code, as_fence, as_text, stretches
-from pooldocs.publish.downloads import Downloads
+from pooldocs.publish.downloads import EARLIER, Downloads, archived
 from pooldocs.publish.plots import plot_svg
 from pooldocs.records import SIMULATION_NOTICE, STAND_IN_NOTICE, Record
 from pooldocs.records.standing import Standing
@@ -61,6 +61,8 @@ def archive_offer(walk: Walk, downloads: Downloads) -> str:
     if not (link := downloads.archive(walk)):
         return ""
     unpack = as_code(f"tar xf {shlex.quote(unquote(link.rpartition('/')[2]))}")
+    if any("/" in path for path in archived(walk)):
+        unpack += f". Where a name is saved again, the files before the last are in `{EARLIER}/`."
     return f' <span class="pd-archive">[Download all files]({link}){{: .pd-download }} Unpack with {unpack}</span>'
 
 

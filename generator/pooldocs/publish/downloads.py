@@ -9,9 +9,11 @@ import tarfile
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from pooldocs.base.grouping import grouped
 from pooldocs.tutorial import Run, Save, Snippet
 from pooldocs.tutorial.walks import Walk
 
+EARLIER = "earlier"
 _TIME = 1_767_225_600  # fixed, so that the same files give the same bytes
 
 
@@ -23,6 +25,18 @@ def _needed_folders(commands: str, saved: Iterable[Snippet]) -> list[str]:
     endings = {"/".join(path[start:]) for path in parts for start in range(len(path))}
     named = re.findall(r"(?<![\w./$-])(?:\./)?(\w[\w.-]*(?:/\w[\w.-]*)*)/", "\n".join(file.text for file in saved))
     return sorted(endings.intersection(named))
+
+
+def archived(walk: Walk) -> dict[str, Snippet]:
+    """By path. Of different files with one name, the last has that name. The others are `earlier/1/NAME` and so on."""
+    files = {}
+    for namesakes in grouped((step.snippet for step in walk.steps if isinstance(step, Save)), lambda file: file.name):
+        last = namesakes[-1]
+        files[last.name] = last
+        others = {file.text: file for file in namesakes if file.text != last.text}
+        for number, file in enumerate(others.values(), 1):
+            files[f"{EARLIER}/{number}/{file.name}"] = file
+    return files
 
 
 class Downloads:
@@ -43,8 +57,8 @@ class Downloads:
         return self._add(walk, f"{hashlib.sha256(content).hexdigest()[:8]}/{name}", content)
 
     def archive(self, walk: Walk) -> str | None:
-        """All that the walk saves, in the folder that it enters. A file saved twice has its last content."""
-        saved = {step.snippet.name: step.snippet for step in walk.steps if isinstance(step, Save)}
+        """All that the walk saves, in the folder that it enters."""
+        saved = archived(walk)
         if not saved:
             return None
         stem, buffer = posixpath.basename(walk.uri).rpartition(".")[0], io.BytesIO()

@@ -1,6 +1,6 @@
 """Opens a site: its settings, inventory, pages and records, and all findings about them."""
 
-from pooldocs.site.config import Config, read_config
+from pooldocs.site.config import Config, enclosing_site, read_config
 from pooldocs.site.opening import Site, open_site
 
-__all__ = ["Config", "Site", "open_site", "read_config"]
+__all__ = ["Config", "Site", "enclosing_site", "open_site", "read_config"]

@@ -14,6 +14,8 @@ from pooldocs.base.findings import BadInput, Finding
 from pooldocs.languages.yaml.tree import line_of, parse_nodes
 from pooldocs.sources import Settings
 
+_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+
 
 def _resolved(value: Any) -> Any:
     """With each `!ENV NAME` or `!ENV [NAME, OTHER, default]` looked up."""
@@ -85,7 +87,20 @@ def _tree(path: Path, site: Path, children: Collection[Path]) -> dict[str, Any]:
 
 def read_config(folder: Path) -> Config:
     """A folder without the file has the defaults. Raises BadInput."""
-    for name in ("mkdocs.yml", "mkdocs.yaml"):
+    for name in _NAMES:
         if (folder / name).exists():
             return Config(folder / name, _tree(folder / name, folder, ()))
     return Config(folder / "mkdocs.yml", {})
+
+
+def _is_site(folder: Path) -> bool:
+    """An inventory.yml alone may be Ansible's."""
+    has_inventory = any(folder.glob("inventory.y*ml"))
+    return any((folder / name).is_file() for name in _NAMES) or (has_inventory and (folder / "docs").is_dir())
+
+
+def enclosing_site(folder: Path) -> Path | None:
+    """The site that this folder is only a part of."""
+    if _is_site(folder):
+        return None
+    return next(filter(_is_site, folder.parents), None)

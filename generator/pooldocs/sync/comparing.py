@@ -18,8 +18,9 @@ from pooldocs.sync import cards, naming
 from pooldocs.sync.differences import Comparison, Difference, size
 from pooldocs.sync.draft import Draft
 from pooldocs.sync.environments import compare_environments
-from pooldocs.sync.pairing import Pairing, pair
+from pooldocs.sync.pairing import Pairing, is_replaced, pair
 from pooldocs.sync.sharing import compare_sharing, keys_for
+from pooldocs.sync.twins import Twins
 
 
 def _same_version(one: str, other: str) -> bool:
@@ -112,7 +113,14 @@ class _Comparer:
         # A scheduler does not show a card that is kept from it. And an unnamed card may be one of the unseen.
         hidden = bool(self.observation.scheduler)
         gone = [card for card in pairing.unseen if not (partial or added is None or (card.exclude and hidden))]
+        if (twins := Twins.among(pairing, gone)).cards:
+            self.result.unnamed.append(twins.question(self.pool))
+            pairing, gone = twins.without_guesses, [card for card in gone if card not in twins.cards]
         gone += (card for card in host.cards if card in self.moved)
+        for card, seen in pairing.pairs.items():
+            if card.exclude and is_replaced(card, seen):
+                kept = f"The card that replaces the {card.name} stays excluded ({card.exclude})."
+                self.remark(host.name, f"{kept} Remove `exclude` from its entry if that no longer holds.")
         if cards.may_differ(pairing, gone, self.observation.has_gres):
             path = (*self.path, host.name, "gpus")
             entries, shared = self.draft.written(*path) or [], self.shared_entries
@@ -178,7 +186,7 @@ class _Comparer:
             self.compare_version()
         compare_environments(self.pool, self.result)
         self.result.notes += (f"{listed(hosts)}: {text}" for text, hosts in self.remarks.items())
-        self.result.unnamed = naming.unnamed_findings(self.unnamed, self.observation.source, self.pool)
+        self.result.unnamed += naming.unnamed_findings(self.unnamed, self.observation.source, self.pool)
         self.result.compared = len(self.observation.hosts) - len({host for host, _ in self.unnamed})
         return self.result
 

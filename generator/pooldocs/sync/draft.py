@@ -40,6 +40,10 @@ class Draft:
         path, text = find_inventory(folder), document(tree)
         return cls(path, text, parse_inventory(text, path.name), None)
 
+    def is_current(self) -> bool:
+        """Whether the file is still as it was read."""
+        return (self.path.read_bytes() if self.path.exists() else None) == self.on_disk
+
     @cached_property
     def _root(self) -> Node:
         return parse_nodes(self.text, self.path.name)
@@ -71,7 +75,7 @@ class Draft:
         """Whether the file changed."""
         had_bom = bool(self.on_disk and self.on_disk.startswith(codecs.BOM_UTF8))
         content = self.text.encode("utf-8-sig" if had_bom else "utf-8")
-        if (self.path.read_bytes() if self.path.exists() else None) != self.on_disk:
+        if not self.is_current():
             message = "The inventory was changed while sync ran, so sync has left it alone."
             raise BadInput(Finding(Code.NOT_EDITED, self.path.name, 1, message, "Run sync again."))
         if content != self.on_disk:

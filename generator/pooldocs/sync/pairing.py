@@ -32,13 +32,17 @@ def renamed(card: Gpu, seen: SeenCard) -> bool:
     return bool(seen.name) and seen.name not in _UNNAMED_BY_DRIVER and not same_model(card, seen)
 
 
-def _same_uuid(card: Gpu, seen: SeenCard) -> bool:
+def same_uuid(card: Gpu, seen: SeenCard) -> bool:
     digits = seen.uuid[4:] if seen.uuid else seen.uuid_start
     return bool(card.uuid and digits and card.uuid.startswith(digits, 4))
 
 
 def _other_uuid(card: Gpu, seen: SeenCard) -> bool:
-    return bool(card.uuid and (seen.uuid or seen.uuid_start)) and not _same_uuid(card, seen)
+    return bool(card.uuid and (seen.uuid or seen.uuid_start)) and not same_uuid(card, seen)
+
+
+def is_replaced(card: Gpu, seen: SeenCard) -> bool:
+    return _other_uuid(card, seen) or renamed(card, seen)
 
 
 def _same_size(card: Gpu, seen: SeenCard) -> bool:
@@ -55,7 +59,7 @@ def _could_be(card: Gpu, seen: SeenCard) -> bool:
 
 # The surest first.
 _RULES: tuple[Callable[[Gpu, SeenCard], object], ...] = (
-    _same_uuid,
+    same_uuid,
     lambda card, seen: seen.gres and seen.gres == card.gres,
     lambda card, seen: same_model(card, seen) and _same_size(card, seen) and not _other_uuid(card, seen),
     lambda card, seen: same_model(card, seen) and not _other_uuid(card, seen),
