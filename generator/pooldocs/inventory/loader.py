@@ -13,6 +13,7 @@ from pooldocs.inventory.hardware import Gpu, Host, Sharing
 from pooldocs.inventory.model import Environment, Inventory, Named, Pool
 from pooldocs.inventory.validation import validated
 from pooldocs.inventory.values import Memory
+from pooldocs.languages.yaml.patching import value_at
 from pooldocs.languages.yaml.tree import Mapping, line_of, parse_tree
 
 MAX_SIZE = 16 * MIB
@@ -67,6 +68,7 @@ def _sharing(entry: schema.SharingEntry, inherited: Sharing) -> Sharing:
 class _PoolReader:
     def __init__(self, tree: object, file: str, name: str) -> None:
         self.tree, self.file, self.name = tree, file, name
+        self.hosts_as_written = value_at(tree, "pools", name, "hosts")
         self.spellings: dict[str, str] = {}
 
     def line(self, *path: str | int) -> int:
@@ -116,7 +118,7 @@ class _PoolReader:
             model = known.name if known else self.spellings.setdefault(catalog.model_key(gpu.name), gpu.name)
             capability = known.capability if known else gpu.capability
             memory = gpu.memory or (Memory(known.memory_mib) if known and known.memory_mib else None)
-            place = name, entry.driver, glibc, sharing, self.line("hosts", name, "gpus", index)
+            place = name, entry.driver, glibc, sharing, line_of(self.hosts_as_written, (name, "gpus", index))
             cards += (Gpu(model, capability, memory, gpu.uuid, gpu.gres, gpu.exclude, *place) for _ in range(gpu.count))
-        partitions, line = tuple(entry.partitions), self.line("hosts", name)
+        partitions, line = tuple(entry.partitions), line_of(self.hosts_as_written, [name])
         return Host(name, entry.cpus, entry.memory, entry.driver, glibc, sharing, partitions, tuple(cards), line)

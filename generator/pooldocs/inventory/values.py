@@ -2,7 +2,7 @@
 
 import re
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from packaging.version import InvalidVersion, Version
 
@@ -27,8 +27,13 @@ class Memory(int):
         return f"{int(self):,} MiB"
 
 
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE | re.ASCII)
+
+
 def _matching(pattern: str, text: str, expected: str) -> re.Match[str]:
-    if found := re.fullmatch(pattern, text.strip(), re.IGNORECASE | re.ASCII):
+    if found := _compiled(pattern).fullmatch(text.strip()):
         return found
     raise ValueError(f"Write {expected}.")
 

@@ -131,7 +131,7 @@ class _Builder:
         try:
             if text.count(",") > MAX_VALUES:  # reading that many would take seconds
                 raise _too_many(self.file, 1)
-            for event in yaml.parse(text, _Loader):
+            for event in iter(_Loader(text).get_event, None):
                 if reader := self.readers.get(type(event)):
                     reader(event)
         except yaml.MarkedYAMLError as problem:
