@@ -83,6 +83,14 @@ def test_on_slurm_with_mig_instances(site, stage):
     assert outcomes(site, stage, inventory_of({"a": host(*cards)}, scheduler="slurm"), snippets, cases) == cases
 
 
+def test_a_queue_that_cannot_be_seen_at_the_end_is_no_pass(site, stage):
+    site.write({"docs/index.md": '{{ run("a.sh") }}', "snippets/a.sh": "ln -s /bin/false /usr/local/bin/condor_q\n"})
+    (walk,) = site.write({"inventory.yml": inventory_of({"a": {}})}).open().walks
+    with Rehearsal(stage, walk.pool) as pool:
+        (result,) = take_walks([walk], pool, at_once=1)
+    assert (result.outcome, "does not answer" in result.problem) == ("not run", True)
+
+
 def test_part_2_on_mig_instances(site, stage):
     cards = host({"name": "NVIDIA A100-SXM4-40GB MIG 1g.5gb", "count": 7})
     opened = site.with_series(inventory_of({"a": cards})).open()

@@ -91,6 +91,12 @@ def test_two_jobs_are_watched_only_where_they_can_share(site, keys, pins, headin
     assert f"Watch {heading} a card" in walk.prose and not walk.live
 
 
+def test_a_mig_instance_is_not_watched_as_a_card(site):
+    walk = walk_of(site, "monitoring", inventory_of({"a": host("A30 MIG 2g.12gb")}))
+    assert "6. Watch a job\n" in walk.prose
+    assert not any('condor_slot_gpus{state="Claimed"}' in action.snippet.text for action in walk.actions)
+
+
 def test_each_part_of_the_checkpoint_is_needed_for_the_same_result(tmp_path):
     """The page says so, and its comparison would prove nothing otherwise. One process, for one import of torch."""
     source = (SNIPPETS / "many-jobs/train.py").read_text()

@@ -88,6 +88,12 @@ class QueueWatch:
 
     def at_the_end(self) -> None:
         """A job with a missing file waits, and even runs for a moment, before it is held. May raise NoAnswer."""
+        try:
+            self._look()
+        except NoAnswer:
+            if self._walk.bare or any(action.admin for action in self._walk.actions):
+                return  # the page may have stopped the scheduler
+            raise
         idle_for = running_for = 0.0
         last = time.monotonic()
         while self._others and running_for < _LAST_LOOK:
