@@ -26,7 +26,7 @@ def part2(site):
             ["gpu/verify.sh", "condor_history", "4 false 2", "can't open file"],
         ),
         ("check_gpu.py", "ones(128, 128", "ones(64, 64", ["did not print `4 false 0`", "Matrix product [0, 0]: 64.0"]),
-        ("gpu.submit.j2", "queue", "hold = true\nqueue", ["gpu/wait.sh", "condor_wait -wait 180", "is held"]),
+        ("gpu.submit.j2", "queue", "hold = true\nqueue", ["gpu/submit.sh", "condor_submit -terse", "is held"]),
         ("gpu.submit.j2", "{{ fence }}", "Capability > 20", ["[no-match]", "gpu/wait.sh", "can match nothing"]),
     ],
     ids=["wrong script", "wrong product", "held", "no match"],
