@@ -1,4 +1,4 @@
-"""PyTorch builds: which GPU code each one holds."""
+"""Builds of each framework: which GPU code each one holds."""
 
 import re
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from functools import cache
 
 from packaging.version import Version
 
+from pooldocs.catalog.frameworks import JAX, TORCH, Framework
 from pooldocs.catalog.tables import rows
 
 
@@ -24,9 +25,31 @@ class Build:
     glibc: str = ""
     confidence: str = "unknown"
     source: str = ""
+    framework: Framework = TORCH
 
     def __str__(self) -> str:
         return f"{self.release}+{self.variant}" if self.variant else self.release
+
+    @property
+    def title(self) -> str:
+        """`torch 2.8.0+cu126`, `tensorflow 2.22.0`, `jax[cuda12] 0.10.2`."""
+        return self.requirement.replace("==", " ")
+
+    @property
+    def requirement(self) -> str:
+        """For pip."""
+        if self.framework == TORCH:
+            return f"torch=={self}"
+        if self.framework == JAX:
+            return f"jax=={self.release}" if self.variant == "cpu" else f"jax[{self.variant}]=={self.release}"
+        return f"tensorflow-cpu=={self.release}" if self.variant == "cpu" else f"tensorflow=={self.release}"
+
+    @property
+    def index(self) -> str | None:
+        """The address that has this wheel, where pip's own index does not."""
+        if self.framework != TORCH or self.default or not self.variant:
+            return None
+        return f"https://download.pytorch.org/whl/{'nightly/' if self.nightly else ''}{self.variant}"
 
     @property
     def nightly(self) -> bool:
@@ -34,12 +57,17 @@ class Build:
 
     def pins(self, found: "Build") -> bool:
         """Whether this pin means the build that was found. A bare pin that the catalog lacks tells only the release."""
-        return Version(found.release) == Version(self.release) and self.variant in ("", found.variant)
+        ours, theirs = Version(self.release), Version(found.release)
+        is_repackaged = ours.is_postrelease and theirs == Version(ours.base_version)  # it reports the plain release
+        same_release = found.framework == self.framework and (ours == theirs or is_repackaged)
+        if self.framework == TORCH and not self.variant:
+            return same_release
+        return same_release and found.variant == self.variant
 
     @property
     def cpu_only(self) -> bool:
         """Without CUDA code: the CPU build, and those for other makers' GPUs."""
-        return self.variant.startswith(("cpu", "rocm", "xpu"))
+        return self.variant.startswith(("cpu", "rocm", "xpu", "tpu"))
 
     @property
     def architectures(self) -> str:
@@ -60,8 +88,10 @@ class Caveat:
 
 
 def _cuda(variant: str) -> str | None:
-    found = re.fullmatch(r"cu(\d\d)(\d)", variant)
-    return f"{found[1]}.{found[2]}" if found else None
+    """`cu126` is PyTorch's name for 12.6. JAX's `cuda12` tells only the major version."""
+    if found := re.fullmatch(r"cu(\d\d)(\d)", variant):
+        return f"{found[1]}.{found[2]}"
+    return variant.removeprefix("cuda") if re.fullmatch(r"cuda\d\d", variant) else None
 
 
 def _targets(cell: str) -> tuple[str, ...] | None:
@@ -71,13 +101,13 @@ def _targets(cell: str) -> tuple[str, ...] | None:
 
 
 @cache
-def builds() -> tuple[Build, ...]:
+def builds(framework: Framework = TORCH) -> tuple[Build, ...]:
     """Oldest first."""
     return tuple(
         Build(
             row["release"],
             row["variant"],
-            _cuda(row["variant"]),
+            row.get("cuda") or _cuda(row["variant"]),
             _targets(row["machine_code"]),
             _targets(row["ptx"]),
             row["default"] == "yes",
@@ -86,27 +116,32 @@ def builds() -> tuple[Build, ...]:
             row["glibc"],
             row["confidence"],
             row["source"],
+            framework,
         )
-        for row in rows("builds")
+        for row in rows(framework.name)
     )
 
 
 @cache
-def find_build(pin: str) -> Build:
-    """The build that a pin names. One that the catalog lacks has only what the pin itself tells."""
+def find_build(pin: str, framework: Framework = TORCH) -> Build:
+    """The build that `RELEASE` or `RELEASE+VARIANT` names. One that the catalog lacks has only what the pin tells."""
     version = Version(pin)
     release, variant = Version(version.public), version.local or ""
-    for build in builds():
+    for build in builds(framework):
         if (build.variant == variant if variant else build.default) and Version(build.release) == release:
             return build
-    return Build(version.public, variant, _cuda(variant))
+    return Build(version.public, variant, _cuda(variant), framework=framework)
 
 
-def reported_build(version: str, cuda: str | None) -> Build:
-    """From `torch.__version__` and `torch.version.cuda`. Raises ValueError.
+def reported_build(version: str, cuda: str | None, framework: Framework = TORCH) -> Build:
+    """From a framework's `__version__` and the CUDA version that it was built for. Raises ValueError.
 
     Wheels that pip installs by default have not always named their variant, but their CUDA version tells it."""
     parsed = Version(version)
+    if framework == JAX:
+        return find_build(f"{parsed.public}+{'cuda' + cuda.partition('.')[0] if cuda else 'cpu'}", JAX)
+    if framework != TORCH:  # not every release of TensorFlow tells its CUDA version
+        return find_build(parsed.public, framework)
     variant = parsed.local or ("cu" + cuda.replace(".", "") if cuda else "cpu")
     return find_build(f"{parsed.public}+{variant}")
 
