@@ -3,24 +3,37 @@
 import itertools
 from dataclasses import dataclass
 
-from pooldocs.languages.shell.scanner import Script, Word
+from pooldocs.languages.shell.scanner import Script, Token, Word
+
+_DEEPEST = 16
 
 
 @dataclass(frozen=True)
 class Command:
     words: list[Word]  # without its redirections
-    document: Word | None  # its here-document
-    start: int
+    document: Word | None = None  # its here-document
+    start: int = 0
+    subshells: tuple[int, ...] = ()  # where each `(` that is open around it stands, for the outermost few
+
+
+def _open_and_close(brackets: list[int], operators: list[Token]) -> None:
+    for operator in operators:
+        if operator.text == "(":
+            brackets.append(operator.start)
+        elif operator.text == ")" and brackets:
+            brackets.pop()
 
 
 def commands_in(text: str, first_line: int = 1) -> list[Command]:
     """In the order of the text, those in command substitutions too."""
     commands = []
     for token_list in Script(text, first_line).token_lists:
+        brackets: list[int] = []
         for is_operator, run in itertools.groupby(token_list, lambda token: token.is_operator):
             tokens = list(run)
-            words = [token.word for token in tokens if not token.is_redirection]
-            if words and not is_operator:
+            if is_operator:
+                _open_and_close(brackets, tokens)
+            elif words := [token.word for token in tokens if not token.is_redirection]:
                 document = next((token.document for token in reversed(tokens) if token.document), None)
-                commands.append(Command(words, document, tokens[0].start))
+                commands.append(Command(words, document, tokens[0].start, tuple(brackets[:_DEEPEST])))
     return sorted(commands, key=lambda command: command.start)

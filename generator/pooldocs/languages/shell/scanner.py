@@ -39,6 +39,7 @@ class Word:
     text: str  # without its quotes
     line: int
     known: bool = True  # otherwise its text holds UNKNOWN
+    written: str = field(default="", compare=False)  # of one that is not known: with its quotes and variables
 
 
 @dataclass
@@ -115,7 +116,8 @@ class Script:
         if not level.pieces:
             return
         text = "".join(piece.text for piece in level.pieces)
-        word = Word(text, level.pieces[0].line, all(piece.known for piece in level.pieces))
+        known = all(piece.known for piece in level.pieces)
+        word = Word(text, level.pieces[0].line, known, "" if known else self.text[level.word_start : end])
         token = Token(word, level.word_start, end, is_redirection=level.names_file, starts_command=level.at_command)
         if level.at_command and text == "case":
             level.cases += 1
