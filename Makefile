@@ -29,7 +29,7 @@ bench: .venv/dev
 	.venv/bin/python tools/bench.py
 
 soak: tools
-	.venv/bin/pytest -s tests/soak/faults.py
+	.venv/bin/pytest -s tests/soak/faults.py tests/soak/sites.py
 
 tools: .venv/dev
 	tools/install-host-tools.sh

@@ -36,6 +36,7 @@ nav:
       - monitoring.md
       - operating.md
       - slurm-job.md
+      - environments.md
       - cwl.md
   - Reference:
       - glossary.md
@@ -44,6 +45,7 @@ nav:
       - authors/index.md
       - authors/tutorials.md
       - authors/inventory.md
+      - authors/environments.md
       - authors/commands.md
       - authors/findings.md
       - authors/sync.md

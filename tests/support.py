@@ -56,6 +56,15 @@ def inventory_of(hosts, pins=("2.8.0+cu126",), **keys):
     return json.dumps({"format": 1, "pools": {"lab": pool}}, indent=1, ensure_ascii=False)
 
 
+def slurm_with(environments, hosts=None, **keys):
+    """The text of an inventory with these environments. By default it has a P100 in `old` and an H100 in `new`."""
+    hosts = hosts or {
+        "p": host({"name": "Tesla P100-PCIE-16GB", "gres": "p100"}, partitions=["old"]),
+        "h": host({"name": "H100 80GB HBM3", "gres": "h100"}, partitions=["new"]),
+    }
+    return inventory_of(hosts, **{"scheduler": "slurm", "version": "24.11.4", "environments": environments, **keys})
+
+
 def host(*cards, driver="580.65.06", **keys):
     gpus = [card if isinstance(card, dict) else {"name": card} for card in cards]
     return {**({"driver": driver} if driver else {}), "gpus": gpus, **keys}

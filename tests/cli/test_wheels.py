@@ -2,6 +2,8 @@ import zipfile
 
 import pytest
 
+from support import host, inventory_of
+
 VERSION = "__version__ = '2.17.0+cu134'\ncuda: Optional[str] = '13.4'\nraise SystemExit('imported')\n"
 LIBRARY = b"\x7fELF sm_52\0" + b"\0" * (8 * 2**20 - 30) + b"ipc_hsm_75 sm_90a sm_120 compute_120\0more"
 FILES = {"torch/version.py": VERSION, "torch/lib/libtorch_python.so": LIBRARY}
@@ -42,3 +44,9 @@ def test_inspecting_an_environment(site, path):
 def test_what_is_not_torch_is_a_finding(site, path):
     result = site.write({"cut.whl": b"PK\x03\x04"}).pooldocs("wheels", "--inspect", path)
     assert (result.exit_code, "[no-torch]" in result.output) == (1, True)
+
+
+def test_another_framework(site):
+    site.write({"inventory.yml": inventory_of({"n": host("Tesla K80", driver="470.256.02")}, [])})
+    output = site.pooldocs("wheels", "--framework", "TensorFlow").output
+    assert ("its last release is 2.14.1" in output, "tensorflow==2.14.1 (newest)" in output) == (True, True)

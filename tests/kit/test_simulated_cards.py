@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pooldocs.kit import cards, cuda, nvidia_smi
+from pooldocs.kit import cards, nvidia_smi
+from pooldocs.kit.cuda.notice import NOTICE
 from pooldocs.records import SIMULATION_NOTICE
 from pooldocs.run.rehearsal.hardware import cards_file
 from pooldocs.run.rehearsal.stage import KIT
@@ -48,7 +49,7 @@ def shape(value):
 
 
 def test_the_notice_is_the_one_that_records_look_for():
-    assert cuda.NOTICE == SIMULATION_NOTICE
+    assert NOTICE == SIMULATION_NOTICE
 
 
 @needs_samples

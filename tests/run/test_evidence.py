@@ -1,6 +1,7 @@
 import pytest
 
 from pooldocs.run.evidence import facts_in, unproven, wrong_model
+from support import host, inventory_of
 
 GOOD = "Execution host: gpu-b.lab.example\nPyTorch: 2.8.0+cu126\nBuild CUDA: 12.6\nDriver: 560.35.03\nGPU: TITAN RTX\n"
 
@@ -30,3 +31,23 @@ def test_a_bare_pin_that_the_catalog_lacks_tells_only_the_release(site, found, p
     site.write({"docs/index.md": '---\nper_model: true\n---\n{{ run("a.sh") }}', "snippets/a.sh": "true\n"})
     walk = site.replace("inventory.yml", "2.8.0+cu126", "2.99.0").open().walks[2]
     assert (unproven(walk, facts_in(GOOD.replace("2.8.0+cu126", found))) is None) == passes
+
+
+@pytest.mark.parametrize(
+    ("package", "lines", "code"),
+    [
+        ("jax[cuda12]==0.10.2", "JAX: 0.10.2\nBuild CUDA: 12", None),
+        ("jax[cuda12]==0.10.2", "JAX: 0.10.2\nBuild CUDA: 13", "wrong-evidence"),
+        ("jax[cuda12]==0.10.2", "JAX: 0.10.1\nBuild CUDA: 12", "wrong-evidence"),
+        ("jax[cuda12]==0.10.2", "PyTorch: 2.8.0", "no-evidence"),
+        ("tensorflow==2.22.0", "TensorFlow: 2.22.0", None),
+        ("tensorflow==2.22.0", "TensorFlow: 2.21.0", "wrong-evidence"),
+        ("tensorflow==2.15.0.post1", "TensorFlow: 2.15.0", None),
+    ],
+)
+def test_each_framework_gives_its_own_evidence(site, package, lines, code):
+    inventory = inventory_of({"n": host("T4")}, environments={"e": {"venv": "~/e", "packages": [package]}})
+    page = '---\nneeds: [gpus]\nper_environment: true\n---\n{{ run("a.sh") }}'
+    (walk,) = site.write({"inventory.yml": inventory, "docs/index.md": page, "snippets/a.sh": "true\n"}).open().walks
+    finding = unproven(walk, facts_in(f"Execution host: n\nGPU: Tesla T4\nDriver: 580.65.06\n{lines}"))
+    assert (finding and finding.code) == code

@@ -51,7 +51,7 @@ def test_the_example_lists_cards_hosts_drivers_and_reasons(read):
     [
         (inventory_of({}, pins=()), [], "It has no workers yet."),
         (inventory_of({"a": {}}, pins=()), ["How a job travels", "Workers"], "one worker and no GPUs"),
-        (inventory_of({"a": host(T4)}, pins=()), None, "No shared PyTorch environment"),
+        (inventory_of({"a": host(T4)}, pins=()), None, "No environment is listed"),
         (inventory_of({"a": host(T4, driver=None)}), None, "env0 (not confirmed)"),
         (inventory_of({"a": host(T4)}, repeat=3), None, "leave room for the others"),
         (inventory_of({"a": host({"name": T4, "gres": "t4"})}, scheduler="slurm"), None, "--gres=gpu:t4:1"),

@@ -98,6 +98,15 @@ def test_the_installed_build_is_compared_with_the_pin(site, installed, pin):
     assert ("architectures: sm_61 sm_75" in site.read("inventory.yml")) == ("2.99" in installed)
 
 
+def test_a_pin_among_the_packages_is_moved_there(site):
+    torch = "env/lib/python3.11/site-packages/torch"
+    version = "__version__ = '2.7.1+cu126'\ncuda = '12.6'\n"
+    site.write({f"{torch}/version.py": version, f"{torch}/lib/libtorch_python.so": b"sm_60\0", "env/bin/python": ""})
+    site.write({"inventory.yml": TRUE}).replace("inventory.yml", "torch: 2.8.0+cu126", "packages: [six, torch==2.8.0]")
+    site.replace("inventory.yml", "python: /shared/envs/pytorch/bin/python", f"venv: {site.folder}/env")
+    assert write(site, LONG).environments[0].packages == ("six", "torch==2.7.1+cu126")
+
+
 @pytest.mark.parametrize(
     ("output", "arguments", "status", "words"),
     [

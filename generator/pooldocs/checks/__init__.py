@@ -1,13 +1,19 @@
 """Static checks: every way in which a tutorial can disagree with the pool that needs no daemon to find."""
 
 from pooldocs.checks.allowances import without_allowed
+from pooldocs.checks.entering import Session
+from pooldocs.checks.following import Follower
+from pooldocs.checks.jobs import job_of
+from pooldocs.checks.landing import judge_job
 from pooldocs.checks.pins import advice, check_pins
 from pooldocs.checks.prose import check_prose, check_unused
-from pooldocs.checks.requests import check_requests, judge_request
+from pooldocs.checks.requests import check_requests
 from pooldocs.checks.software import check_software
 from pooldocs.checks.syntax import check_syntax
 
 __all__ = [
+    "Follower",
+    "Session",
     "advice",
     "check_pins",
     "check_prose",
@@ -15,6 +21,7 @@ __all__ = [
     "check_software",
     "check_syntax",
     "check_unused",
-    "judge_request",
+    "job_of",
+    "judge_job",
     "without_allowed",
 ]

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from pooldocs import catalog, compat
 from pooldocs.base.codes import Code
-from pooldocs.base.findings import Finding
+from pooldocs.base.findings import Finding, errors
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed, suggestion
-from pooldocs.inventory import Environment, Kind, Pool
+from pooldocs.inventory import Environment, Gpu, Kind, Pool
 from pooldocs.schedulers import Unfenceable, scheduler_of
 
 
@@ -20,27 +20,38 @@ def described(kinds: Sequence[Kind]) -> str:
     )
 
 
-def advice(pool: Pool, env: Environment | None) -> str:
-    """What to pin so that every card is served."""
+def _named(build: catalog.Build) -> str:
+    return str(build) if build.framework == catalog.TORCH else build.requirement
+
+
+def _as_keys(build: catalog.Build, served: Sequence[Gpu]) -> list[str]:
+    name = "-".join(filter(None, [build.framework.name, build.release, build.variant]))
+    pin = f"torch: {build}" if build.framework == catalog.TORCH else f'packages: ["{build.requirement}"]'
+    return [f"  {name}:  # {listed(served)}", f"    python: /shared/envs/{name}/bin/python", f"    {pin}"]
+
+
+def advice(pool: Pool, framework: catalog.Framework = catalog.TORCH, env: Environment | None = None) -> str:
+    """What to pin so that every card is served. `env` is where it would go."""
     gpus = [kind.gpu for kind in compat.kinds_for(None, pool)]
-    release, python = (env.build.release, env.python_version) if env else ("", None)
-    if builds := compat.alternatives(gpus, release, python):
-        return f"Builds that run on every card: {', '.join(f'{build} ({why})' for build, why in builds.items())}."
-    plan, unserved = compat.cover(gpus, python)
+    pinned = env.build_of(framework) if env else None
+    python = env.python_version if env else None
+    if builds := compat.alternatives(gpus, pinned.release if pinned else "", python, framework):
+        named = ", ".join(f"{_named(build)} ({why})" for build, why in builds.items())
+        return f"Builds that run on every card: {named}."
+    plan, unserved = compat.cover(gpus, python, framework)
     lines = ["No single build runs on every card."]
     if plan:
         lines = [f"{lines[0]} The fewest environments that do:", "environments:"]
     for build, served in plan.items():
-        name = f"torch-{build.release}-{build.variant}"
-        lines += [
-            f"  {name}:  # {listed(served)}",
-            f"    python: /shared/envs/{name}/bin/python",
-            f"    torch: {build}",
-        ]
+        lines += _as_keys(build, served)
     if unserved:
         cards = listed(f"{gpu.name} on {gpu.host}" for gpu in unserved)
         lines.append(f"No known build runs on {cards}: change the driver or Python, or give the card an `exclude`.")
     return "\n".join(lines)
+
+
+def _advice_on(pool: Pool, env: Environment, fit: compat.Fit) -> str:
+    return advice(pool, (fit.build or env.build).framework, env)
 
 
 def _drivers(pool: Pool, kinds: list[Kind]) -> Iterator[Finding]:
@@ -67,47 +78,66 @@ def _past_last_driver(kind: Kind) -> bool:
     return compat.driver_too_new(kind.gpu.capability, kind.gpu.driver) is not None
 
 
-def _unserved(pool: Pool, kinds: list[Kind]) -> Iterator[Finding]:
-    def verdicts(kind: Kind) -> list[compat.Verdict]:
-        return [compat.judge(env.build, kind.gpu, env.python_version) for env in pool.environments]
-
-    first, *others = pool.environments
-    failing = [kind for kind in kinds if all(v.fails for v in verdicts(kind)) and not _past_last_driver(kind)]
-    for same in grouped(failing, lambda kind: verdicts(kind)[0].code):
-        code = verdicts(same[0])[0].code
-        assert code
-        if code == Code.NO_KERNEL:
-            message = f"torch {first.build} has no code for {described(same)}."
+def _unserved(pool: Pool, judged: list[Environment], kinds: list[Kind]) -> Iterator[Finding]:
+    first, *others = judged
+    failing = [kind for kind in kinds if all(compat.fit(env, kind.gpu).fails for env in judged)]
+    causes = {kind: compat.fit(first, kind.gpu) for kind in failing if not _past_last_driver(kind)}
+    for same in grouped(causes, lambda kind: (causes[kind].code, causes[kind].build)):
+        fit = causes[same[0]]
+        assert fit.code
+        if fit.code == Code.NO_KERNEL:
+            message = f"{fit.subject} has no code for {described(same)}."
         else:
-            reasons = listed(verdicts(kind)[0].reason for kind in same)
-            message = f"torch {first.build} cannot run on {described(same)}: it {reasons}."
-        for env, verdict in zip(others, verdicts(same[0])[1:], strict=True):
-            message += f" Nor does {env.name}: {env.build} {verdict.reason}."
-        yield Finding(code, pool.file, first.line, message, advice(pool, first))
+            message = f"{fit.subject} cannot run on {described(same)}: it {listed(causes[k].reason for k in same)}."
+        for env in others:
+            message += f" Nor does {env.name}: {compat.fit(env, same[0].gpu).sentence}."
+        yield Finding(fit.code, pool.file, first.line, message, _advice_on(pool, first, fit))
+
+
+def _how_to_read(env: Environment, build: catalog.Build) -> str:
+    if build.framework != catalog.TORCH:
+        return "Give its `architectures` and `cuda`, if you know them."
+    path = env.python if env.launch.folder or env.launch.kind == "python" else "PATH_OF_ITS_PYTHON"
+    return f"Run `pooldocs wheels --inspect {path}` and add the `architectures` that it prints."
 
 
 def _doubts(pool: Pool, env: Environment) -> Iterator[Finding]:
-    build, kinds = env.build, compat.kinds_for(env, pool)
-    for same in grouped(kinds, lambda kind: compat.judge(build, kind.gpu, env.python_version).code):
-        verdict = compat.judge(build, same[0].gpu, env.python_version)
-        message = f"torch {build} {verdict.reason}: {described(same)}."
-        if verdict.code == Code.UNKNOWN_BUILD:
-            message = f"Whether torch {build} runs on {described(same)} is not known: it {verdict.reason}."
-            siblings = listed(other for other in catalog.builds() if other.release == build.release)
-            fix = f"Run `pooldocs wheels --inspect {env.python}` and add the `architectures` that it prints."
-            if siblings:
-                fix += f" Known: {siblings}."
+    fits = {kind: compat.fit(env, kind.gpu) for kind in compat.kinds_for(env, pool)}
+    for same in grouped(fits, lambda kind: (fits[kind].code, fits[kind].build)):
+        fit = fits[same[0]]
+        build = fit.build or env.build
+        if fit.code == Code.UNKNOWN_BUILD:
+            message = f"Whether {build.title} runs on {described(same)} is not known: it {fit.reason}."
+            fix = _how_to_read(env, build)
+            if siblings := [other for other in catalog.builds(build.framework) if other.release == build.release]:
+                fix += f" Known: {listed(map(_named, siblings))}."
             yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, fix)
-        elif verdict.code == Code.PTX_ONLY:
-            yield Finding(Code.PTX_ONLY, pool.file, env.line, message, advice(pool, env))
-    hit = [(c, kind) for kind in kinds for c in compat.caveats_for(build, kind.gpu.capability) if not c.trigger]
-    for pairs in grouped(hit, lambda pair: pair[0]):
-        message = f"torch {build} on {described([kind for _, kind in pairs])}: {pairs[0][0].text}."
-        yield Finding(Code.CAVEAT, pool.file, env.line, message, advice(pool, env))
-    if kinds and build.confidence == "low":
-        message = f"The catalog's architecture list for torch {build} is second-hand."
-        fix = f"Confirm it with `pooldocs wheels --inspect {env.python}`, and add the `architectures` that it prints."
-        yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, fix)
+        elif fit.code == Code.PTX_ONLY:
+            message = f"{fit.sentence}: {described(same)}."
+            yield Finding(Code.PTX_ONLY, pool.file, env.line, message, _advice_on(pool, env, fit))
+    for build in env.builds if fits else ():
+        hit = [(c, kind) for kind in fits for c in compat.caveats_for(build, kind.gpu.capability) if not c.trigger]
+        for pairs in grouped(hit, lambda pair: pair[0]):
+            message = f"{build.title} on {described([kind for _, kind in pairs])}: {pairs[0][0].text}."
+            yield Finding(Code.CAVEAT, pool.file, env.line, message, advice(pool, build.framework, env))
+        if build.confidence == "low":
+            message = f"The catalog's architecture list for {build.title} is second-hand."
+            yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, _how_to_read(env, build))
+
+
+def _unused(pool: Pool, env: Environment, gpu: Gpu) -> Iterator[Finding]:
+    fit = compat.fit(env, gpu)
+    if not compat.kinds_for(env, pool) and not all(build.cpu_only for build in env.builds):
+        message = f"Environment {env.name} runs on no card of pool {pool.name}: {fit.sentence}."
+        yield Finding(Code.UNUSED_ENVIRONMENT, pool.file, env.line, message, _advice_on(pool, env, fit))
+
+
+def _undescribed(pool: Pool) -> Iterator[Finding]:
+    for env in pool.environments:
+        if not (env.builds or env.packages):
+            message = f"What environment {env.name} holds is not known, so it is checked against no card."
+            fix = "List its `packages`, such as `[torch==2.8.0+cu126]`."
+            yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, fix)
 
 
 def _fences(pool: Pool) -> Iterator[Finding]:
@@ -121,14 +151,16 @@ def _fences(pool: Pool) -> Iterator[Finding]:
 
 def check_pins(pool: Pool) -> list[Finding]:
     kinds = compat.kinds_for(None, pool)
+    judged = [env for env in pool.environments if env.builds]
     findings = list(_drivers(pool, kinds))
-    if pool.environments:
-        findings += _unserved(pool, kinds)
-    sound = all(finding.severity != "error" for finding in findings)
-    for env in pool.environments:
+    if judged:
+        findings += _unserved(pool, judged, kinds)
+    if not kinds:
+        return findings
+    sound = not errors(findings)
+    findings += _undescribed(pool)
+    for env in judged:
         findings += _doubts(pool, env)
-        if sound and kinds and not compat.kinds_for(env, pool) and not env.build.cpu_only:
-            reason = compat.judge(env.build, kinds[0].gpu, env.python_version).reason
-            message = f"Environment {env.name} runs on no card of pool {pool.name}: torch {env.build} {reason}."
-            findings.append(Finding(Code.UNUSED_ENVIRONMENT, pool.file, env.line, message, advice(pool, env)))
-    return findings + list(_fences(pool) if sound and kinds else ())
+        if sound:
+            findings += _unused(pool, env, kinds[0].gpu)
+    return findings + list(_fences(pool) if sound else ())

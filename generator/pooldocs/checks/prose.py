@@ -1,14 +1,16 @@
 """Facts that an author has typed where the inventory should speak, and code that no walk will run."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from pooldocs import catalog
 from pooldocs.base.codes import Code
-from pooldocs.base.findings import Finding
+from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Inventory
 from pooldocs.languages.markdown import fences
+from pooldocs.sources import MAX_SNIPPET, Sources
 from pooldocs.tutorial import Page
 
 _MODEL = re.compile(
@@ -17,8 +19,14 @@ _MODEL = re.compile(
     r"|(?-i:[AHBVP]100|[HB]200|B300|K[48]0|M[46]0|P40|P6000|A[456]000|A10G?|A[34]0|L40?S?|T4))\b",
     re.IGNORECASE,
 )
-_VERSION = re.compile(r"(?i)\b(?:py)?torch[ =`*v-]{1,4}([12]\.\d{1,2}(?:\.\d{1,2})?)\b|\b([12]\.\d{1,2}\.\d)(?=\+cu)")
+_RELEASE = r"[ =`*v-]{1,4}([012]\.\d{1,2}(?:\.\d{1,2})?)\b"
+_VERSIONS = {
+    catalog.TORCH: re.compile(rf"(?i)\b(?:py)?torch{_RELEASE}|\b([12]\.\d{{1,2}}\.\d)(?=\+cu)"),
+    catalog.TENSORFLOW: re.compile(rf"(?i)\btensorflow(?:\[[\w-]+\])?{_RELEASE}"),
+    catalog.JAX: re.compile(rf"(?i)\bjax(?:\[[\w-]+\])?{_RELEASE}"),
+}
 _VARIANT = re.compile(r"\bcu\d{3}\b")
+_QUOTED = re.compile(r"""["']([^"'\n]+)(?=["'])""")
 _DIGIT = re.compile(r"\d")
 _ALLOW = "If it is deliberate, put `pooldocs: allow {}` in a comment on this line or the one above."
 
@@ -37,17 +45,19 @@ class _Facts:
     def __init__(self, inventory: Inventory) -> None:
         names = {kind.gpu.name for pool in inventory.pools for kind in pool.kinds}
         self.models = {spelling for name in names for spelling in _spellings(name)}
-        self.builds = [env.build for pool in inventory.pools for env in pool.environments]
+        self.builds = [build for pool in inventory.pools for env in pool.environments for build in env.builds]
 
     def stale(self, line: str) -> Iterator[tuple[Code, str, str]]:
         for found in _MODEL.finditer(line):
             if catalog.model_key(found[0]) not in self.models:
                 yield Code.STALE_MODEL, f"This names {found[0]}, and no pool has one.", "Print it from `pool.models`."
-        pins = f"The pins are {listed(self.builds)}." if self.builds else "Nothing is pinned."
-        for found in _VERSION.finditer(line):
-            version = found[1] or found[2]
-            if not any(f"{build.release}.".startswith(f"{version}.") for build in self.builds):
-                yield Code.STALE_PIN, f"This names torch {version}. {pins}", "Print `env.build.release`."
+        pins = f"The pins are {listed(build.title for build in self.builds)}." if self.builds else "Nothing is pinned."
+        for framework, pattern in _VERSIONS.items():
+            releases = [f"{build.release}." for build in self.builds if build.framework == framework]
+            for found in pattern.finditer(line):
+                version = found[found.lastindex or 0]
+                if not any(release.startswith(f"{version}.") for release in releases):
+                    yield Code.STALE_PIN, f"This names {framework.name} {version}. {pins}", "Print `env.build.release`."
         for variant in _VARIANT.findall(line):
             if all(build.variant != variant for build in self.builds):
                 yield Code.STALE_PIN, f"This names {variant}. {pins}", "Print `env.build.variant`."
@@ -70,20 +80,22 @@ def check_prose(inventory: Inventory, pages: Sequence[Page], snippets: Mapping[s
     return findings
 
 
-def check_unused(paths: Iterable[str], used: Mapping[str, str], pages: Sequence[Page]) -> list[Finding]:
-    """A snippet also counts as used where a page names it in a branch that this inventory does not take."""
-    unused = [path for path in paths if path not in used]
-    named = (
-        {name for page in pages for name in re.findall(r"""["']([^"'\n]+)(?=["'])""", page.source)} if unused else ()
-    )
-    return [
-        Finding(
-            Code.UNUSED_SNIPPET,
-            path,
-            1,
-            "No page uses this snippet.",
-            f"Use or delete it. {_ALLOW.format(Code.UNUSED_SNIPPET)}",
-        )
-        for path in unused
-        if path.removeprefix("snippets/") not in named
-    ]
+def _named_snippets(sources: Sources, pages: Sequence[Page], paths: set[str]) -> set[str]:
+    """By a page, or by a template that is named in turn."""
+    named: set[str] = set()
+    unread = [page.source for page in pages]
+    while unread:
+        for path in ({f"snippets/{name}" for name in _QUOTED.findall(unread.pop())} & paths) - named:
+            named.add(path)
+            with suppress(BadInput):
+                unread.append(sources.text(path, MAX_SNIPPET) if path.endswith((".md", ".j2")) else "")
+    return named
+
+
+def check_unused(sources: Sources, pages: Sequence[Page]) -> list[Finding]:
+    """A snippet also counts as used where it is named in a branch that this inventory does not take."""
+    paths = set(sources.snippet_paths())
+    if unused := paths - set(sources.snippets):
+        unused -= _named_snippets(sources, pages, paths)
+    fix = f"Use or delete it. {_ALLOW.format(Code.UNUSED_SNIPPET)}"
+    return [Finding(Code.UNUSED_SNIPPET, path, 1, "No page uses this snippet.", fix) for path in sorted(unused)]

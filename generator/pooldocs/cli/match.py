@@ -1,6 +1,7 @@
 """`pooldocs match`"""
 
 import json
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,26 +11,48 @@ from pathlib import Path
 import click
 
 from pooldocs import compat
+from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
 from pooldocs.base.findings import FORMATS, BadInput, Finding, errors
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import counted, listed, suggestion, times
-from pooldocs.checks import judge_request
+from pooldocs.checks import Follower, Session, job_of, judge_job
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.inventory import Environment, Gpu, Host, Pool, load_inventory
 from pooldocs.schedulers import Match, scheduler_of
 
+_FILE_NAME = re.compile(r"(?<![\w./-])(?:\./)?\w[\w./-]{0,200}")
+_MOST_FILES = 50
 
-def _environment(pool: Pool, name: str | None, text: str, match: Match, folder: Path) -> Environment | None:
-    """The one that is asked for, or else the one whose interpreter the file or its executable names."""
-    if name and name not in pool.environments.by_name:
+
+def _named(pool: Pool, name: str) -> Environment:
+    if name not in pool.environments.by_name:
         hint = suggestion(name, pool.environments.by_name, "environments")
         raise click.BadParameter(f"Pool {pool.name} has no environment `{name}`. {hint}", param_hint="--environment")
-    for needed in match.files:
-        with suppress(BadInput):
-            text += read_text(folder / needed, needed, MIB) if (folder / needed).is_file() else ""
-    return next((env for env in pool.environments if (env.name == name if name else env.python in text)), None)
+    return pool.environments.by_name[name]
+
+
+def _files_beside(folder: Path, text: str) -> dict[str, str]:
+    """The text files in or below the folder that a job file names, and those that they name in turn."""
+    files: dict[str, str] = {}
+    unread = [text]
+    while unread and len(files) < _MOST_FILES:
+        for name in sorted({word.removeprefix("./") for word in _FILE_NAME.findall(unread.pop())} - set(files)):
+            with suppress(BadInput, OSError):
+                if (folder / name).is_file():
+                    files[name] = read_text(folder / name, name, MIB)
+                    unread.append(files[name])
+    return files
+
+
+def _judged(matches: list[Match], text: str, file: Path, pool: Pool, environment: str | None) -> Iterator[Finding]:
+    files, cache = _files_beside(file.parent, text), Cache()
+    terminal = Follower(files, cache)
+    terminal.follow_text(text if scheduler_of(pool).REQUEST_LANGUAGE == "shell" else "", str(file), Session(pool))
+    for match in matches:
+        job = job_of(match, str(file), terminal.session_at(match.line), files, cache)
+        yield from judge_job(job, pool, [_named(pool, environment)] if environment else job.environments)
 
 
 def _described(things: Sequence[Gpu | Host]) -> Iterator[str]:
@@ -46,9 +69,7 @@ def _lines(match: Match, pool: Pool) -> Iterator[str]:
         yield f"It asks for no GPU, and can run on {listed(match.hosts)}."
 
     def runs_on(gpu: Gpu) -> tuple[str, ...]:
-        return tuple(
-            env.name for env in pool.environments if not compat.judge(env.build, gpu, env.python_version).fails
-        )
+        return tuple(env.name for env in pool.environments if env.builds and not compat.fit(env, gpu).fails)
 
     for same in grouped(match.gpus, runs_on):
         note = f" (environment: {listed(runs_on(same[0]), 'or') or 'none'})" if pool.environments else ""
@@ -62,7 +83,7 @@ def _lines(match: Match, pool: Pool) -> Iterator[str]:
 @click.command("match")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @pool_option
-@click.option("--environment", metavar="NAME", help="Default: the one whose interpreter the job names.")
+@click.option("--environment", metavar="NAME", help="Default: the one that the job enters.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="Of the answer.")
 def command(file: Path, pool_name: str | None, environment: str | None, style: str) -> None:
     """Say which cards a submit file or batch script can land on, and why each other one is refused."""
@@ -73,9 +94,8 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
         inventory, text = load_inventory(Path.cwd()), read_text(file, str(file), MIB)
         pool = choose_pool(inventory, pool_name, lambda pool: scheduler_of(pool).has_request(text))
         matches = scheduler_of(pool).match(text, str(file), pool)
+        findings += _judged(matches, text, file, pool, environment)
         for match in matches:
-            env = _environment(pool, environment, text, match, file.parent)
-            findings += judge_request(match, str(file), pool, env)
             if len(matches) > 1:
                 lines.append(f"The request on line {match.line}:")
             lines += _lines(match, pool)

@@ -15,7 +15,7 @@ from pooldocs.base.wording import counted, suggestion
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.cli._progress import Display
 from pooldocs.run import Result, junit_xml, record_result, run_live
-from pooldocs.run.rehearsal import prepare_stage, rehearse
+from pooldocs.run.rehearsal import install_packages, prepare_stage, rehearse
 from pooldocs.site import Site, open_site, read_config
 from pooldocs.tutorial import Page, Run, Trouble, Walk
 
@@ -69,6 +69,7 @@ def _summary(results: Sequence[Result]) -> str:
 @click.argument("names", metavar="[PAGE]...", nargs=-1)
 @click.option("--live", is_flag=True, help="Take the `live: true` pages of one real pool, from its login host.")
 @click.option("--record", is_flag=True, help="Write the results to records/, for the pages to show.")
+@click.option("--install", is_flag=True, help="First fetch the packages that the environments need for a rehearsal.")
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write the results as JUnit XML.")
 @pool_option
 @click.option(
@@ -102,6 +103,7 @@ def command(
     names: tuple[str, ...],
     live: bool,
     record: bool,
+    install: bool,
     junit: Path | None,
     pool_name: str | None,
     style: str,
@@ -111,6 +113,8 @@ def command(
     verbose: bool,
 ) -> None:
     """Take the walks of each PAGE, such as docs/gpu-job.md, or of all pages."""
+    if live and install:
+        raise click.UsageError("`--install` is for rehearsals. A live run uses the pool's own environments.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that an unpack cleans up after itself
     results: list[Result] = []
     failures: list[Finding] = []
@@ -130,6 +134,8 @@ def command(
         if walks and not (live and failures):
             with display.showing():
                 stage = None if live else prepare_stage(root, display.preparing)
+                for failure in install_packages(walks, display.preparing) if install else ():
+                    display.console.print(failure)
                 with display.observing() as observer:
                     results = rehearse(walks, stage, observer) if stage else run_live(walks, observer, wait, max_jobs)
         for result in results if record else ():

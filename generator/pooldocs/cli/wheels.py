@@ -8,13 +8,14 @@ import click
 from pooldocs import catalog, compat
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed
-from pooldocs.catalog import Build
+from pooldocs.catalog import Build, Framework
 from pooldocs.checks import advice
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.compat.installed import inspect
-from pooldocs.inventory import Gpu, Pool, find_inventory, load_inventory
+from pooldocs.inventory import Environment, Gpu, Pool, find_inventory, load_inventory
 
 _WORDS = {"yes": "yes", "no": "no", "unknown": "?"}
+_FRAMEWORKS = {framework.name: framework for framework in catalog.FRAMEWORKS}
 
 
 def _columns(pool: Pool) -> list[Gpu]:
@@ -23,22 +24,27 @@ def _columns(pool: Pool) -> list[Gpu]:
     return [same[0] for same in grouped(gpus, lambda gpu: (gpu.name, gpu.driver, gpu.glibc))]
 
 
-def _future(gpu: Gpu) -> str:
-    last, final = compat.last_release(gpu)
+def _future(gpu: Gpu, framework: Framework) -> str:
+    last, final = compat.last_release(gpu, framework)
     if last is None:
         return "no known build"
     return f"its last release is {last}" if final else f"still supported by {last}"
 
 
-def _legend(gpus: Sequence[Gpu]) -> Iterator[str]:
+def _legend(gpus: Sequence[Gpu], framework: Framework) -> Iterator[str]:
     for number, gpu in enumerate(gpus, 1):
         facts = f"capability {gpu.capability or 'unknown'}, driver {gpu.driver or 'unknown'}"
-        yield f"{number:3}  {gpu.name} ({facts}): {_future(gpu)}"
+        yield f"{number:3}  {gpu.name} ({facts}): {_future(gpu, framework)}"
 
 
-def _table(pool: Pool, gpus: Sequence[Gpu]) -> Iterator[str]:
-    pins = {str(env.build): env for env in pool.environments}
-    builds = {str(build): build for build in catalog.builds()} | {name: env.build for name, env in pins.items()}
+def _pinned(pool: Pool, framework: Framework) -> dict[Build, Environment]:
+    return {build: env for env in pool.environments if (build := env.build_of(framework))}
+
+
+def _table(pool: Pool, gpus: Sequence[Gpu], framework: Framework) -> Iterator[str]:
+    pinned = _pinned(pool, framework)
+    pins = {str(build): env for build, env in pinned.items()}
+    builds = {str(build): build for build in (*catalog.builds(framework), *pinned)}
     width = max(map(len, builds)) + 4
     yield f"  {'build':{width}}" + "".join(f"{number:<5}" for number in range(1, len(gpus) + 1)) + "why not"
     for name, build in builds.items():
@@ -48,7 +54,7 @@ def _table(pool: Pool, gpus: Sequence[Gpu]) -> Iterator[str]:
         answers = "".join(f"{_WORDS[verdict.answer]:5}" for verdict in verdicts)
         title = f"{name} ^" if build.default else name
         yield f"{'*' if name in pins else ' '} {title:{width}}{answers}{reasons}".rstrip()
-    yield "* pinned here   ^ what a plain `pip install torch==RELEASE` gives   ? not known"
+    yield f"* pinned here   ^ what a plain `pip install {framework.name}==RELEASE` gives   ? not known"
 
 
 def _caveats(builds: Sequence[Build], gpus: Sequence[Gpu]) -> Iterator[str]:
@@ -57,13 +63,14 @@ def _caveats(builds: Sequence[Build], gpus: Sequence[Gpu]) -> Iterator[str]:
         yield f"Note for {listed(gpu for _, gpu in same)}: {same[0][0].text}."
 
 
-def _survey(pool: Pool) -> Iterator[str]:
+def _survey(pool: Pool, framework: Framework) -> Iterator[str]:
     if not (gpus := _columns(pool)):
         yield f"Pool {pool.name} has no GPUs, so any build will do. `pooldocs sync --write` reads them from the pool."
         return
-    yield from (*_table(pool, gpus), "", f"The cards of pool {pool.name}:", *_legend(gpus), "")
-    yield from _caveats([env.build for env in pool.environments], gpus)
-    yield advice(pool, next(iter(pool.environments), None))
+    pinned = _pinned(pool, framework)
+    yield from (*_table(pool, gpus, framework), "", f"The cards of pool {pool.name}:", *_legend(gpus, framework), "")
+    yield from _caveats(list(pinned), gpus)
+    yield advice(pool, framework, next(iter(pinned.values()), None))
 
 
 def _inspect(path: Path, pool: Pool | None) -> None:
@@ -81,12 +88,18 @@ def _inspect(path: Path, pool: Pool | None) -> None:
 @click.command("wheels")
 @pool_option
 @click.option("--inspect", "path", type=click.Path(path_type=Path), help="A wheel, an interpreter or its environment.")
-def command(pool_name: str | None, path: Path | None) -> None:
-    """Show which PyTorch builds fit the pool, or what a wheel or environment really holds."""
+@click.option(
+    "--framework",
+    type=click.Choice(list(_FRAMEWORKS), case_sensitive=False),
+    help="Whose builds to show. Default: PyTorch's, unless the pool pins only another.",
+)
+def command(pool_name: str | None, path: Path | None, framework: str | None) -> None:
+    """Show which builds fit the pool, or what a PyTorch wheel or environment really holds."""
     pool = None
     if path is None or pool_name or find_inventory(Path.cwd()).exists():
         pool = choose_pool(load_inventory(Path.cwd()), pool_name, lambda pool: pool.models)
     if path:
         _inspect(path, pool)
     elif pool:
-        click.echo("\n".join(_survey(pool)))
+        usual = next((each for each in catalog.FRAMEWORKS if _pinned(pool, each)), catalog.TORCH)
+        click.echo("\n".join(_survey(pool, _FRAMEWORKS[framework] if framework else usual)))

@@ -10,6 +10,8 @@ from pooldocs.base.codes import Code
 from pooldocs.catalog import Build, older
 from pooldocs.inventory import Environment, Gpu, Kind, Model, Pool
 
+_WORST_FIRST = ("no", "unknown", "yes")
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -22,6 +24,22 @@ class Verdict:
     @property
     def fails(self) -> bool:
         return self.answer == "no"
+
+
+@dataclass(frozen=True)
+class Fit(Verdict):
+    """The verdict on the build of an environment that fares worst."""
+
+    build: Build | None
+
+    @property
+    def subject(self) -> str:
+        return self.build.title if self.build else "it"
+
+    @property
+    def sentence(self) -> str:
+        """`torch 2.8.0+cu128 has no code for capability 6.1`"""
+        return f"{self.subject} {self.reason}"
 
 
 def _target(text: str) -> tuple[int, str]:
@@ -96,7 +114,7 @@ def _judge(
     if build.cpu_only:
         return Verdict("no", Code.CPU_BUILD, "has no CUDA code at all")
     verdicts = [_code(build, capability, driver), *_objections(build, capability, driver, glibc, python)]
-    return min(verdicts, key=lambda verdict: ("no", "unknown", "yes").index(verdict.answer))
+    return min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.answer))
 
 
 def judge(build: Build, gpu: Gpu, python: str | None = None) -> Verdict:
@@ -104,10 +122,21 @@ def judge(build: Build, gpu: Gpu, python: str | None = None) -> Verdict:
     return _judge(build, gpu.capability, gpu.driver, gpu.glibc, python)
 
 
+def fit(env: Environment, gpu: Gpu) -> Fit:
+    """Whether an environment runs on a card. Everything that needs to know asks this."""
+    if not env.builds:
+        return Fit("unknown", Code.UNKNOWN_BUILD, "holds no framework that the catalog knows", None)
+    fits = []
+    for build in env.builds:
+        verdict = judge(build, gpu, env.python_version)
+        fits.append(Fit(verdict.answer, verdict.code, verdict.reason, build))
+    return min(fits, key=lambda each: (_WORST_FIRST.index(each.answer), each.code is None))
+
+
 def caveats_for(build: Build, capability: float | None) -> list[catalog.Caveat]:
     return [
         caveat
-        for caveat in catalog.caveats()
+        for caveat in (catalog.caveats() if build.framework == catalog.TORCH else ())
         if capability and caveat.lowest <= capability <= caveat.highest
         if not caveat.variants or build.variant in caveat.variants
     ]
@@ -116,16 +145,16 @@ def caveats_for(build: Build, capability: float | None) -> list[catalog.Caveat]:
 def kinds_for(env: Environment | None, among: Pool | Model) -> list[Kind]:
     """The cards that an environment's jobs may use: not excluded, and not known to fail."""
     usable = (kind for kind in among.kinds if not kind.gpu.exclude)
-    return [kind for kind in usable if env is None or not judge(env.build, kind.gpu, env.python_version).fails]
+    return [kind for kind in usable if env is None or not fit(env, kind.gpu).fails]
 
 
 def environments_for(pool: Pool, among: Pool | Model) -> list[Environment]:
-    """The environments that run on some of these cards, in the inventory's order; those in doubt come last."""
+    """Those with a framework that run on some of these cards, in the inventory's order; those in doubt come last."""
 
     def in_doubt(env: Environment) -> bool:
-        return all(judge(env.build, kind.gpu, env.python_version).answer != "yes" for kind in among.kinds)
+        return all(fit(env, kind.gpu).answer != "yes" for kind in among.kinds)
 
-    return sorted((env for env in pool.environments if kinds_for(env, among)), key=in_doubt)
+    return sorted((env for env in pool.environments if env.builds and kinds_for(env, among)), key=in_doubt)
 
 
 def capability_range(build: Build) -> tuple[float | None, float | None]:
@@ -134,3 +163,10 @@ def capability_range(build: Build) -> tuple[float | None, float | None]:
     if not targets:
         return None, None
     return min(targets) / 10, None if build.ptx else (max(targets) // 10 * 10 + 9) / 10
+
+
+def shared_range(env: Environment) -> tuple[float | None, float | None]:
+    """The capabilities for which every build of an environment has code."""
+    ranges = [capability_range(build) for build in env.builds]
+    lowest = max((low for low, _ in ranges if low), default=None)
+    return lowest, min((high for _, high in ranges if high), default=None)

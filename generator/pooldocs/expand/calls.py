@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,13 +11,15 @@ from pooldocs.base.wording import suggestion
 from pooldocs.expand.dialect import Located
 from pooldocs.expand.fragments import Fragment, Passage, Text
 from pooldocs.expand.templating import Templates
-from pooldocs.inventory import Host
+from pooldocs.inventory import Environment, Host
 from pooldocs.languages import markdown
 from pooldocs.tutorial import Place, Role, Run, Save, Step, Trouble, Walk
 
 MAX_TIMEOUT = 24 * 3600
 _ROLES: dict[str, Role] = {role: role for role in ("login", "manager", "workers", "gpu-workers", "everywhere")}
 Where = str | Host | Iterable[str | Host]
+Choice = str | Environment | bool | None
+"""A step's `environment`: one of the pool's, none, or True for the walk's own."""
 
 
 def _texts(value: object, name: str) -> tuple[str, ...]:
@@ -69,12 +71,28 @@ def _place(on: Where, walk: Walk) -> Place:
     return _named_hosts(names, walk)
 
 
+def _environment(choice: Choice, walk: Walk) -> Environment | None:
+    known = walk.pool.environments.by_name
+    if choice is True:
+        return walk.env
+    if choice is None or choice is False or (choice == "none" and choice not in known):
+        return None
+    if str(choice) not in known:
+        raise Mistake(f"Pool {walk.pool.name} has no environment `{choice}`.", suggestion(str(choice), known))
+    return known[str(choice)]
+
+
 class Calls:
     """The calls of one rendering. A bad one is noted and skipped, so that a page shows all its mistakes."""
 
-    def __init__(self, walk: Walk, templates: Templates, context: dict[str, Any]) -> None:
-        self.walk, self.templates, self.context = walk, templates, context
+    def __init__(self, walk: Walk, templates: Templates, context_for: Callable[[Walk], dict[str, Any]]) -> None:
+        self.walk, self.templates, self._context_for = walk, templates, context_for
+        self.context = context_for(walk)
         self.findings: list[Finding] = []
+
+    def context_with(self, env: Environment | None) -> dict[str, Any]:
+        """For a step's snippet, in which `env` and `fence` are the step's."""
+        return self.context if env is self.walk.env else self._context_for(replace(self.walk, env=env))
 
     def functions(self) -> dict[str, Located]:
         return {name: Located(partial(self._function, name)) for name in ("save", "run", "trouble")}
@@ -105,12 +123,16 @@ class _Call:
     file: str
     line: int
 
-    def _action(self, path: str, values: dict[str, Any] | None, on: Where, language: str | None) -> dict[str, Any]:
+    def _action(
+        self, path: str, values: dict[str, Any] | None, on: Where, language: str | None, environment: Choice
+    ) -> dict[str, Any]:
         calls = self.calls
-        snippet = calls.templates.snippet(str(path), calls.context | (values or {}), language)
+        env = _environment(environment, calls.walk)
+        snippet = calls.templates.snippet(str(path), calls.context_with(env) | (values or {}), language)
         if not snippet.text.strip():
             raise Mistake(f"{snippet.path} is empty here.", "Fill it in, or guard this call with {% if %}.")
-        return {"snippet": snippet, "file": self.file, "line": self.line, "place": _place(on, calls.walk)}
+        where = {"file": self.file, "line": self.line, "place": _place(on, calls.walk)}
+        return {"snippet": snippet, "env": env, "env_is_stated": environment is not True, **where}
 
     def save(
         self,
@@ -120,8 +142,9 @@ class _Call:
         admin: bool = False,
         live: bool = True,
         values: dict[str, Any] | None = None,
+        environment: Choice = True,
     ) -> Save:
-        return Save(**self._action(path, values, on, None), admin=bool(admin), live=bool(live))
+        return Save(**self._action(path, values, on, None, environment), admin=bool(admin), live=bool(live))
 
     def run(
         self,
@@ -131,10 +154,12 @@ class _Call:
         admin: bool = False,
         live: bool = True,
         values: dict[str, Any] | None = None,
+        environment: Choice = True,
         expect: object = (),
         exit: int = 0,
         untested: str = "",
         stuck: bool = False,
+        alone: bool = False,
         timeout: int = 300,
         plot: str = "",
     ) -> Run:
@@ -144,13 +169,14 @@ class _Call:
         if untested and expect:
             raise Mistake("An `untested` step is not run, so nothing checks its `expect`.", "Remove one of the two.")
         return Run(
-            **self._action(path, values, on, "shell"),
+            **self._action(path, values, on, "shell", environment),
             admin=bool(admin),
             live=bool(live),
             expect=_texts(expect, "expect"),
             exit=exit,
             untested=_reason(untested),
             stuck=bool(stuck),
+            alone=bool(alone),
             timeout=timeout,
             plot=str(plot),
         )
@@ -164,12 +190,13 @@ class _Call:
         provoke: str | None = None,
         on: Where = "login",
         values: dict[str, Any] | None = None,
+        environment: Choice = True,
         untested: str = "",
     ) -> Trouble:
         (text,) = _texts([look_for], "look_for")
         run = None
         if provoke:
-            run = Run(**self._action(provoke, values, on, "shell"), expect=(text,), live=False, stuck=True)
+            run = Run(**self._action(provoke, values, on, "shell", environment), expect=(text,), live=False, stuck=True)
         return Trouble(
             symptom=_markdown(symptom),
             look_for=text,

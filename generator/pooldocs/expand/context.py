@@ -48,7 +48,7 @@ def context_for(walk: Walk, inventory: Inventory, published: Collection[str], ca
         "request_lines": requests.lines,
         "about": About(walk, inventory, requests),
         "table": table,
-        "verdict": lambda env, gpu: compat.judge(env.build, gpu, env.python_version),
+        "verdict": compat.fit,
         "judge": compat.judge,
         "environments_for": lambda model, pool=walk.pool: compat.environments_for(pool, model),
         "kinds_for": lambda env, among=walk.pool: compat.kinds_for(env, among),

@@ -5,26 +5,34 @@ import re
 from collections.abc import Callable
 from typing import Annotated
 
-from pydantic import BeforeValidator, field_validator
+from pydantic import BeforeValidator, ValidationInfo, field_validator
 
-from pooldocs import compat
+from pooldocs import catalog, compat
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import suggestion
-from pooldocs.inventory import Pool
+from pooldocs.inventory import Environment, Pool
 from pooldocs.inventory.schema import Entry, Label, Switch, split_commas
 from pooldocs.inventory.validation import validated
 from pooldocs.languages.yaml.tree import Mapping, parse_tree
 from pooldocs.schedulers import SCHEDULERS
 
-NEEDS: dict[str, Callable[[Pool], object]] = {
+_OF_A_POOL: dict[str, Callable[[Pool], object]] = {
     "hosts": lambda pool: pool.hosts,
     "gpus": lambda pool: pool.models,
     "sharing": lambda pool: any(pool.sharings),
-    "environment": lambda pool: compat.environments_for(pool, pool) if pool.models else pool.environments,
     "matlab": lambda pool: pool.software.matlab,
     "cwltool": lambda pool: pool.software.cwltool,
 }
+_OF_AN_ENVIRONMENT: dict[str, Callable[[Environment], object]] = {
+    "environment": lambda env: True,
+    "framework": lambda env: env.builds,
+    "pytorch": lambda env: env.build_of(catalog.TORCH),
+    "tensorflow": lambda env: env.build_of(catalog.TENSORFLOW),
+    "jax": lambda env: env.build_of(catalog.JAX),
+    "command": lambda env: env.launch.is_plain_command,
+}
+NEEDS = [*SCHEDULERS, *_OF_A_POOL, *_OF_AN_ENVIRONMENT]
 _BLOCK = re.compile(r"---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 
 
@@ -34,6 +42,7 @@ class FrontMatter(Entry):
     pool: Label | None = None
     environment: Label | None = None
     per_model: Switch = False
+    per_environment: Switch = False
     live: Switch = False
     bare: Switch = False
 
@@ -41,19 +50,41 @@ class FrontMatter(Entry):
     @classmethod
     def _known(cls, needs: list[str]) -> list[str]:
         for need in needs:
-            if need.lower() not in SCHEDULERS | NEEDS:
-                fix = suggestion(need, SCHEDULERS | NEEDS)
+            if need.lower() not in NEEDS:
+                fix = suggestion(need, NEEDS)
                 raise ValueError(f"`{need}` is not something that a page can need. {fix}")
         return [need.lower() for need in needs]
 
+    @field_validator("per_environment")
+    @classmethod
+    def _one_kind_of_tab(cls, per_environment: bool, info: ValidationInfo) -> bool:
+        if per_environment and info.data.get("per_model"):
+            raise ValueError("Keep either `per_model` or `per_environment`.")
+        return per_environment
+
+    @property
+    def needs_environment(self) -> bool:
+        return self.per_environment or any(need in _OF_AN_ENVIRONMENT for need in self.needs)
+
+    def accepts(self, env: Environment) -> bool:
+        tests = (_OF_AN_ENVIRONMENT[need] for need in self.needs if need in _OF_AN_ENVIRONMENT)
+        return self.environment in (None, env.name) and all(test(env) for test in tests)
+
+    def environments_in(self, pool: Pool) -> list[Environment]:
+        """Those that it accepts, but for any that runs on none of the pool's cards."""
+        accepted = filter(self.accepts, pool.environments)
+        return [env for env in accepted if compat.kinds_for(env, pool) or not pool.models]
+
     def suits(self, pool: Pool) -> bool:
-        if self.pool not in (None, pool.name) or (
-            self.environment and self.environment not in pool.environments.by_name
-        ):
+        if self.pool not in (None, pool.name) or (self.per_model and not pool.models):
             return False
-        if self.per_model and not pool.models:
+        if self.environment and not any(map(self.accepts, pool.environments)):
             return False
-        return all(need == pool.scheduler if need in SCHEDULERS else NEEDS[need](pool) for need in self.needs)
+        if self.needs_environment and not self.environment and not self.environments_in(pool):
+            return False
+        if any(need in SCHEDULERS and need != pool.scheduler for need in self.needs):
+            return False
+        return all(_OF_A_POOL[need](pool) for need in self.needs if need in _OF_A_POOL)
 
 
 def read_front_matter(source: str, file: str) -> tuple[str, FrontMatter]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from pooldocs import compat
 from pooldocs.base.cache import Cache
@@ -14,22 +15,37 @@ from pooldocs.expand.context import context_for
 from pooldocs.expand.front_matter import FrontMatter, read_front_matter
 from pooldocs.expand.prose import with_prose
 from pooldocs.expand.templating import Templates, is_template
-from pooldocs.inventory import Inventory, Pool
+from pooldocs.inventory import Environment, Inventory, Model, Pool
 from pooldocs.sources import Sources
 from pooldocs.tutorial import Page, Walk
 
 
-def _blank_walks(page: Page, front: FrontMatter, pool: Pool) -> Iterator[Walk]:
+def _blank_walk(page: Page, front: FrontMatter, pool: Pool, model: Model | None, env: Environment | None) -> Walk:
     uses_gpus = front.per_model or bool({"gpus", "sharing"} & set(front.needs))
+    kinds = compat.kinds_for(env, model or pool)
+    worker = pool.hosts[kinds[0].gpu.host] if kinds else next(iter(pool.hosts), None)
+    return Walk(page.path, page.uri, pool, model, env, worker, uses_gpus, front.live, front.bare, front.per_environment)
+
+
+def _environment_for(front: FrontMatter, pool: Pool, model: Model | None) -> Environment | None:
+    """A page that names no framework is taken to be about PyTorch, where there is a choice."""
+    fitting = sorted(compat.environments_for(pool, model or pool), key=lambda env: not env.torch)
+    if model is None:
+        fitting += sorted(pool.environments, key=lambda env: not env.torch)
+    elif front.environment or not any(env.builds for env in pool.environments):
+        fitting += (env for env in pool.environments if not env.builds)
+    return next(filter(front.accepts, fitting), None)
+
+
+def _blank_walks(page: Page, front: FrontMatter, pool: Pool) -> Iterator[Walk]:
+    if front.per_environment:
+        yield from (_blank_walk(page, front, pool, None, env) for env in front.environments_in(pool))
+        return
     for model in pool.models if front.per_model else [None]:
-        among = model or pool
-        fitting = [*compat.environments_for(pool, among), *(() if model else pool.environments)]
-        env = next((env for env in fitting if front.environment in (None, env.name)), None)
-        if model and pool.environments and not env:
-            continue  # the page names another environment, or the inventory's check reports this card
-        kinds = compat.kinds_for(env, among)
-        worker = pool.hosts[kinds[0].gpu.host] if kinds else next(iter(pool.hosts), None)
-        yield Walk(page.path, page.uri, pool, model, env, worker, uses_gpus, front.live, front.bare)
+        env = _environment_for(front, pool, model)
+        # Without one, the page is about another environment, or the inventory's check reports this card.
+        if env or not (model and pool.environments):
+            yield _blank_walk(page, front, pool, model, env)
 
 
 def _check_names(front: FrontMatter, page: Page, inventory: Inventory) -> None:
@@ -57,8 +73,9 @@ def _plan(uri: str, sources: Sources, inventory: Inventory) -> Page:
         _check_names(front, page, inventory)
     except BadInput as problem:
         return replace(page, findings=problem.findings)
-    pool = next(filter(front.suits, inventory.pools), None)
-    walks = tuple(_blank_walks(page, front, pool)) if pool else ()
+    suiting = [pool for pool in inventory.pools if front.suits(pool)]
+    pools = suiting if front.per_environment else suiting[:1]
+    walks = tuple(walk for pool in pools for walk in _blank_walks(page, front, pool))
     page = replace(page, front_matter=block, exempt=not front.jinja, left_out=not walks)
     return replace(page, walks=walks) if front.jinja and is_template(page.source) else page
 
@@ -74,10 +91,10 @@ def expand(sources: Sources, inventory: Inventory, cache: Cache) -> list[Page]:
         walks: list[Walk] = []
         findings: list[Finding] = []
         for walk in page.walks:
-            context = context_for(walk, inventory, published, cache)
-            calls = Calls(walk, templates, context)
+            calls = Calls(walk, templates, partial(context_for, inventory=inventory, published=published, cache=cache))
             try:
-                walks.append(with_prose(walk, templates.render(body, page.path, context | calls.functions(), skipped)))
+                parts = templates.render(body, page.path, calls.context | calls.functions(), skipped)
+                walks.append(with_prose(walk, parts))
             except BadInput as problem:
                 findings += problem.findings
             findings += calls.findings

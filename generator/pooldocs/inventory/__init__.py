@@ -1,8 +1,10 @@
 """The inventory: a frozen model of the lab's pools, and its loader."""
 
+from pooldocs.inventory.environment import Environment
 from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Sharing
+from pooldocs.inventory.launch import Launch
 from pooldocs.inventory.loader import find_inventory, load_inventory, parse_inventory, read_inventory
-from pooldocs.inventory.model import Environment, Inventory, Named, Pool
+from pooldocs.inventory.model import Inventory, Named, Pool
 from pooldocs.inventory.values import Memory
 
 __all__ = [
@@ -12,6 +14,7 @@ __all__ = [
     "HostGroup",
     "Inventory",
     "Kind",
+    "Launch",
     "Memory",
     "Model",
     "Named",

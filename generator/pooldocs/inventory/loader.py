@@ -1,7 +1,7 @@
 """From the text of an inventory to its model."""
 
 import re
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pooldocs import catalog
@@ -9,8 +9,10 @@ from pooldocs.base.codes import Code
 from pooldocs.base.files import MIB, read_text
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.inventory import schema
+from pooldocs.inventory.environment import Environment
+from pooldocs.inventory.environment_reader import EnvironmentReader
 from pooldocs.inventory.hardware import Gpu, Host, Sharing
-from pooldocs.inventory.model import Environment, Inventory, Named, Pool
+from pooldocs.inventory.model import Inventory, Named, Pool
 from pooldocs.inventory.validation import validated
 from pooldocs.inventory.values import Memory
 from pooldocs.languages.yaml.patching import value_at
@@ -92,23 +94,16 @@ class _PoolReader:
             entry.login,
             entry.manager,
             sharing,
-            Named(self.environment(name, environment) for name, environment in entry.environments.items()),
+            Named(self.environment(name, keys, entry.scheduler) for name, keys in entry.environments.items()),
             entry.software,
             Named(self.host(name, host, sharing, entry.glibc) for name, host in entry.hosts.items()),
             self.file,
             {"": self.line(), "version": self.line("version"), "cwltool": self.line("software", "cwltool", "version")},
         )
 
-    def environment(self, name: str, entry: schema.EnvironmentEntry) -> Environment:
-        build = catalog.find_build(entry.torch)
-        build = replace(build, cuda=entry.cuda or build.cuda)
-        if entry.architectures:
-            machine_code, ptx = catalog.parse_architectures(entry.architectures)
-            build = replace(build, machine_code=machine_code, ptx=ptx, confidence="high", source=self.file)
-        in_path = re.search(r"/python(3\.[0-9]{1,2})$", entry.python)
-        python_version = entry.python_version or (in_path[1] if in_path else None)
-        line = self.line("environments", name, "torch")
-        return Environment(name, entry.python, entry.torch, build, python_version, line)
+    def environment(self, name: str, entry: schema.EnvironmentEntry, scheduler: str) -> Environment:
+        key_path, line = f"pools.{self.name}.environments.{name}", partial(self.line, "environments", name)
+        return EnvironmentReader(name, entry, scheduler, key_path, self.file, line).read()
 
     def host(self, name: str, entry: schema.HostEntry, sharing: Sharing, glibc: str | None) -> Host:
         sharing, glibc = _sharing(entry, sharing), entry.glibc or glibc

@@ -1,4 +1,4 @@
-"""Pools and their environments, frozen. Pages see these objects, so their attributes are part of the interface."""
+"""Pools, frozen. Pages see these objects, so their attributes are part of the interface."""
 
 import zlib
 from collections.abc import Hashable, Iterable
@@ -7,9 +7,9 @@ from datetime import date
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
-from pooldocs import catalog
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import slug
+from pooldocs.inventory.environment import Environment
 from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Sharing
 from pooldocs.inventory.schema import SoftwareEntry
 from pooldocs.inventory.values import Memory
@@ -48,19 +48,6 @@ def _smallest_alike(sizes: Iterable[Memory | None]) -> dict[Memory | None, Memor
             smallest = size
         alike[size] = smallest
     return alike
-
-
-@dataclass(frozen=True)
-class Environment:
-    name: str
-    python: str
-    torch: str  # the pin as written
-    build: catalog.Build
-    python_version: str | None = None
-    line: int = 1  # of the pin
-
-    def __str__(self) -> str:
-        return self.name
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,8 @@ from pooldocs.languages.host_lists import MAX_HOSTS
 FORMAT = 1
 MAX_CARDS = 64  # `count`, and entries under one host
 MAX_SHARES = 64
+MAX_MODULES = 64
+MAX_PACKAGES = 1_000
 
 SchedulerName = Literal["htcondor", "slurm"]
 """The one list of schedulers. Each is a package of this name in `schedulers`."""
@@ -150,10 +152,39 @@ class HostEntry(SharingEntry):
     gpus: list[GpuEntry] = Field(default=[], max_length=MAX_CARDS)
 
 
+def _one_or_more(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _module_names(value: object) -> object:
+    """Also as they stand after `module load`."""
+    items = _one_or_more(value)
+    if not isinstance(items, list):
+        return items
+    words = (split_commas(item.removeprefix("module load ")) if isinstance(item, str) else [item] for item in items)
+    return [word for each in words if isinstance(each, list) for word in each]
+
+
 class EnvironmentEntry(Entry):
-    python: Path = Field(description="The interpreter, at one path on every worker.")
-    torch: Annotated[str, _text(values.pin, str | float)] = Field(
-        description="The pinned build, such as 2.8.0+cu126. A bare release means what plain `pip install` gives."
+    modules: Annotated[
+        list[Annotated[str, _text(values.module)]],
+        BeforeValidator(_module_names, json_schema_input_type=list[str] | str),
+    ] = Field([], max_length=MAX_MODULES, description="Loaded in this order, alone or before any other launch.")
+    python: Path | None = Field(None, description="The interpreter, at one path on every worker.")
+    venv: Annotated[str, _text(values.venv)] | None = Field(
+        None, description="A virtual environment's folder. With `~` or a `$VARIABLE`, each member makes their own."
+    )
+    conda: Annotated[str, _text(values.conda)] | None = Field(None, description="A conda environment's folder or name.")
+    image: Annotated[str, _text(values.image)] | None = Field(
+        None, description="A container image: its address, or its .sif file or folder."
+    )
+    packages: Annotated[
+        list[Annotated[str, _text(values.package)]],
+        BeforeValidator(_one_or_more, json_schema_input_type=list[str] | str),
+    ] = Field([], max_length=MAX_PACKAGES, description="As pip requirements. A framework is pinned with `==`.")
+    torch: Annotated[str, _text(values.pin, str | float)] | None = Field(
+        None,
+        description="Short for `packages: [torch==X, numpy]`. A bare release means what plain `pip install` gives.",
     )
     python_version: Dotted | None = None
     architectures: (

@@ -4,7 +4,11 @@ import re
 from datetime import date, datetime
 from functools import cache, lru_cache
 
+from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import InvalidVersion, Version
+
+from pooldocs import catalog
+from pooldocs.languages.shell import paths
 
 _UNITS = {"k": 1 / 1024, "": 1, "m": 1, "g": 1024, "t": 1024 * 1024}
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -105,6 +109,52 @@ def absolute_path(text: str) -> str:
     if not (text.startswith("/") and text.isprintable() and len(text) <= 4096):
         raise ValueError("Write an absolute path on one line, the same on every worker.")
     return text
+
+
+def folder(text: str) -> str:
+    """Absolute and the same for everyone, or each member's own."""
+    expected = "an absolute path, or for each member's own one such as `~/envs/name` or `$SCRATCH/envs/name`"
+    path = text.strip().rstrip("/")
+    begins_well = path.startswith(("/", "~/")) or paths.VARIABLE.match(path)
+    is_one_line = path.isprintable() and len(path) <= 4096 and not path.endswith("\\")
+    if not (begins_well and is_one_line) or "$" in paths.VARIABLE.sub("", path):
+        raise ValueError(f"Write {expected}.")
+    return path
+
+
+def venv(text: str) -> str:
+    """Its folder, also from the path of its interpreter or its `activate`."""
+    return folder(re.sub(r"/bin/(?:activate|python[0-9.]*)$", "", text.strip()))
+
+
+def conda(text: str) -> str:
+    if "/" in text or "$" in text:
+        return folder(text)
+    return _matching(r"\w[\w.+-]{0,252}", text, "the conda environment's name, or its folder")[0]
+
+
+def image(text: str) -> str:
+    if text.strip().startswith(("/", "~", "$", "file://")):
+        return folder(text.strip().removeprefix("file://"))
+    expected = "an address such as `docker://NAME:TAG` or `osdf:///PATH`, or the absolute path of a .sif file or folder"
+    found = _matching(r"([a-z][a-z0-9+-]{0,20})(://[\w./:@+=%-]{1,1000})", text, expected)
+    return found[1].lower() + found[2]
+
+
+def module(text: str) -> str:
+    return _matching(r"\w[\w.+@/=:~-]{0,252}", text, "a module as `module load` takes it: `Python/3.12.3`")[0]
+
+
+def package(text: str) -> str:
+    try:
+        requirement = Requirement(free_text(text))
+    except InvalidRequirement:
+        raise ValueError('Write one requirement as pip takes it: `numpy`, `"jax[cuda12]==0.10.2"`.') from None
+    if framework := catalog.framework_of(requirement):
+        if not catalog.exact_version(requirement):
+            raise ValueError(f"It decides which cards {framework} runs on, so pin it: `{requirement.name}==RELEASE`.")
+        requirement.name = requirement.name.lower()
+    return str(requirement)
 
 
 def day(text: str) -> date:

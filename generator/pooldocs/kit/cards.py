@@ -10,6 +10,7 @@ from pathlib import Path
 # "DRIVER CUDA", then "UUID CAPABILITY MIB NAME" for each card. MIG instances follow the card that they are cut from.
 CARDS = Path("/etc/pooldocs/cards")
 USAGE = Path("/run/pooldocs")  # UUID/PID holds that process's MiB
+_GIVEN = Path("/.singularity.d/libs")  # the libraries that Apptainer takes from the machine
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,14 @@ def driver_and_cuda() -> list[str]:
     return CARDS.read_text().split()[:2]
 
 
+def _has_driver() -> bool:
+    """Into a container, only Apptainer's `--nv` brings it."""
+    return CARDS.exists() and (not _GIVEN.exists() or (_GIVEN / "libnvidia-ml.so.1").exists())
+
+
 def cards() -> list[Card]:
     found: list[Card] = []
-    lines = CARDS.read_text().splitlines() if CARDS.exists() else []
+    lines = CARDS.read_text().splitlines() if _has_driver() else []
     for line in lines[1:]:
         uuid, capability, mib, name = line.split(" ", 3)
         siblings = found[-1].instances if uuid.startswith("MIG-") else found

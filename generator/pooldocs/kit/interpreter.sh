@@ -1,7 +1,6 @@
 #!/bin/bash
-# Stands at an environment's path in a rehearsal: the host's own Python and PyTorch, on the CPU.
+# Stands for an environment's Python in a rehearsal: the host's own, with the environment's packages.
 export PYTHONHOME=/opt/pooldocs/python
-export PYTHONPATH=${PYTHONPATH:+$PYTHONPATH:}/opt/pooldocs/lib:/opt/pooldocs/packages
+export PYTHONPATH=${PYTHONPATH:+$PYTHONPATH:}/opt/pooldocs/lib@PACKAGES@
 export LD_LIBRARY_PATH=/opt/pooldocs/libpython
-export OMP_NUM_THREADS=${OMP_NUM_THREADS:-1}
 exec -a "$0" '/opt/pooldocs/@PROGRAM@' "$@"

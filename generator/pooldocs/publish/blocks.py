@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from pooldocs.base.wording import listed
+from pooldocs.catalog import TORCH
+from pooldocs.inventory import Environment
 from pooldocs.languages.markdown import as_code, as_fence, as_text, stretches
 from pooldocs.publish.downloads import EARLIER, Downloads, archived
 from pooldocs.publish.plots import plot_svg
-from pooldocs.records import SIMULATION_NOTICE, STAND_IN_NOTICE, Record
+from pooldocs.records import SIMULATION_NOTICE, STAND_IN_FOLDER, STAND_IN_NOTICE, STAND_IN_WHEELS, Record
 from pooldocs.records.standing import Standing
 from pooldocs.schedulers import scheduler_of
 from pooldocs.tutorial import Place, Run, Save, Trouble
@@ -70,17 +72,27 @@ def _attribute(name: str) -> str:
     return re.sub(r"[^\w.+ -]", "_", name)
 
 
-def _on_real_hardware(line: str, record: Record, walk: Walk) -> str | None:
+_ONLY_IN_A_REHEARSAL = {
+    SIMULATION_NOTICE: "no notice of a simulation",
+    STAND_IN_NOTICE: "the real program's messages in place of the stand-in's notice",
+    STAND_IN_WHEELS: "pip to download what it installs",
+    STAND_IN_FOLDER: "the pool's own paths",
+    "failed call to cuInit": "no failed call",  # TensorFlow's own look for the driver
+}
+
+
+def _on_real_hardware(line: str, record: Record, env: Environment | None) -> str | None:
     """What a line of rehearsed output will be instead, if it will differ for certain."""
-    build = walk.env.build if walk.env else None
-    if line.strip() == SIMULATION_NOTICE:
-        return "no notice of a simulation"
-    if line.startswith(STAND_IN_NOTICE):
-        return "the real program's messages in place of the stand-in's notice"
-    if build and record.facts.torch and record.facts.torch != str(build) and record.facts.torch in line:
-        return as_code(line.replace(record.facts.torch, str(build)))
-    if build and re.search(r"(?i)\bcuda\b[\w ]*[:=] *None$", line):
-        return as_code(line.removesuffix("None") + build.cuda) if build.cuda else "a CUDA version"
+    for sign, instead in _ONLY_IN_A_REHEARSAL.items():
+        if sign in line:
+            return instead
+    if not (env and env.builds):
+        return None
+    torch, reported = env.build_of(TORCH), record.facts.torch
+    if torch and reported and reported != str(torch) and reported in line:
+        return as_code(line.replace(reported, str(torch)))
+    if re.search(r"(?i)\bcuda\b[\w ]*[:=] *None$", line):
+        return as_code(line.removesuffix("None") + torch.cuda) if torch and torch.cuda else "a CUDA version"
     return None
 
 
@@ -105,7 +117,7 @@ def outcome(index: int, state: Standing, downloads: Downloads) -> str:
         lines[MAX_SHOWN_LINES:] = [f"[{len(lines) - MAX_SHOWN_LINES:,} more lines]"]
     instead = {}
     if record.kind == "rehearsal":
-        differing = ((number, _on_real_hardware(line, record, state.walk)) for number, line in enumerate(lines, 1))
+        differing = ((number, _on_real_hardware(line, record, step.env)) for number, line in enumerate(lines, 1))
         instead = {number: real for number, real in differing if real}
     source = f"on the pool, {record.date}" if record.kind == "live" else "in the rehearsal"
     parts = [

@@ -20,12 +20,13 @@ def badge(state: Standing) -> str:
 def _evidence(record: Record, scheduler: str) -> str:
     facts, real = record.facts, f"{scheduler} {as_text(record.scheduler_version)}"
     if record.kind == "rehearsal":
-        simulated = ", simulated GPU, arithmetic on the CPU" if facts.torch else ", simulated hardware"
+        simulated = ", simulated GPU, arithmetic on the CPU" if facts.versions else ", simulated hardware"
         lines = (line for step in record.steps for line in step.output if line.startswith(STAND_IN_NOTICE))
         stand_ins = dict.fromkeys(as_text(line[1:].partition(":")[0]) for line in lines)
-        told = ", a ".join([f"real {real}{simulated}", *stand_ins])
+        told = ", ".join([f"real {real}{simulated}", *map(as_text, record.software), *(f"a {it}" for it in stand_ins)])
     else:
-        known = {"host": facts.host, "card": facts.model, "driver": facts.driver, "PyTorch": facts.torch}
+        known = {"host": facts.host, "card": facts.model, "driver": facts.driver}
+        known |= {framework.title: version for framework, version in facts.versions.items()}
         told = ", ".join([*(f"{name} {as_text(value)}" for name, value in known.items() if value), real])
     return f"on {record.date}: {told}. {as_text(record.failure)}".strip()
 
@@ -68,7 +69,13 @@ def status_table(pages: Sequence[Page], records: Records, here: str) -> str:
             for model in pool.models:
                 rows.append([as_text(model.name), *(cell(states.get(model)) for states in columns.values())])
             tables.append(rows)
-    if others := [page for page in walked if not page.walks[0].model]:
+    if pages_by_environment := [page for page in walked if page.walks[0].per_environment]:
+        states = [{walk.name: standing(walk, records) for walk in page.walks} for page in pages_by_environment]
+        rows = [["Environment", *map(link, pages_by_environment)], ["---"] * (len(states) + 1)]
+        for name in dict.fromkeys(name for column in states for name in column):
+            rows.append([as_text(name), *(cell(column.get(name)) for column in states)])
+        tables.append(rows)
+    if others := [page for page in walked if not (page.walks[0].model or page.walks[0].per_environment)]:
         rows = [["Tutorial, for any card", "Status"], ["---", "---"]]
         tables.append(rows + [[link(page), cell(standing(page.walks[0], records))] for page in others])
     text = "\n\n".join("\n".join(f"| {' | '.join(row)} |" for row in rows) for rows in tables)

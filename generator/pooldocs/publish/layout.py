@@ -13,8 +13,6 @@ from pooldocs.publish.troubles import troubles_json
 from pooldocs.records.standing import Records, Standing, standing
 from pooldocs.tutorial import Page, Slot, StepSlot, Trouble
 
-_CARDS = "Your card:\n{: .pd-cards }\n\n"  # tells our tabs from an author's own
-
 
 @dataclass(frozen=True)
 class Publication:
@@ -34,15 +32,16 @@ def _indented(text: str, indent: str) -> str:
 
 
 def _tabs(states: Sequence[Standing], texts: Sequence[str]) -> str:
-    """One text if all agree, and otherwise a tab for each model."""
+    """One text if all agree, and otherwise a tab for each model or environment."""
     if len(set(texts)) == 1:
         return texts[0]
     tabs: list[str] = []
+    choice = "environment" if states[0].walk.per_environment else "card"
     for state, text in zip(states, texts, strict=True):
         marker = "===" if tabs else "===!"  # `!` begins a new set
-        body = _indented(text or "Nothing here for this card.\n{: .pd-note }", "    ")
+        body = _indented(text or f"Nothing here for this {choice}.\n{{: .pd-note }}", "    ")
         tabs.append(f'{marker} "{as_text(state.walk.name)}"\n\n{body}')
-    return _CARDS + "\n\n".join(tabs)
+    return "\n\n".join([f"Your {choice}:\n{{: .pd-cards }}", *tabs])  # the class tells our tabs from an author's own
 
 
 class _Layout:

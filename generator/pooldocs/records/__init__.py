@@ -3,7 +3,9 @@
 from pooldocs.records.format import (
     FORMAT,
     SIMULATION_NOTICE,
+    STAND_IN_FOLDER,
     STAND_IN_NOTICE,
+    STAND_IN_WHEELS,
     Facts,
     Record,
     RecordKind,
@@ -17,7 +19,9 @@ from pooldocs.records.standing import Records, Standing, standing
 __all__ = [
     "FORMAT",
     "SIMULATION_NOTICE",
+    "STAND_IN_FOLDER",
     "STAND_IN_NOTICE",
+    "STAND_IN_WHEELS",
     "Facts",
     "Record",
     "RecordKind",

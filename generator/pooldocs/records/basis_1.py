@@ -42,7 +42,7 @@ def hardware(walk: Walk, facts: Facts) -> dict[str, str]:
     cards = _cards(walk, facts)
     replaced = bool(facts.uuid) and all(card.uuid not in (None, facts.uuid) for card in cards)
     return {
-        "pin": str(walk.env.build) if walk.env and (walk.uses_gpus or facts.torch) else "",
+        "pin": str(walk.env.build) if walk.env and walk.env.builds and (walk.uses_gpus or facts.torch) else "",
         "card": "; ".join(sorted({f"{card.name}, {card.memory}" for card in cards}))
         + (" (another)" if replaced else ""),
         "driver": "; ".join(sorted({card.driver or "unknown" for card in cards})),

@@ -40,7 +40,7 @@ def step_basis(step: Step) -> str:
 
 def walk_basis(walk: Walk, facts: Facts, kind: RecordKind, scope: Scope | None) -> dict[str, str]:
     pool, cwltool = walk.pool, walk.pool.software.cwltool
-    actions = filter(None, map(action_of, _taken(walk, scope).values()))
+    actions = list(filter(None, map(action_of, _taken(walk, scope).values())))
     texts = "\n".join(action.snippet.text for action in actions)
     basis = {
         "pool": f"{pool.name}, {pool.scheduler}",
@@ -49,8 +49,11 @@ def walk_basis(walk: Walk, facts: Facts, kind: RecordKind, scope: Scope | None) 
         **basis_1.hardware(walk, facts),
         "cwltool": cwltool.version if cwltool and (cwltool.path or "cwltool") in texts else "",
     }
-    pins = [basis["pin"], *(str(env.build) for env in pool.environments if env.python in texts)]
+    stated = [action.env for action in actions if action.env_is_stated]
+    entered = [env for env in pool.environments if env in stated or env.launch.is_named_in(texts)]
+    pins = [basis["pin"], *(str(build) for env in entered for build in env.builds)]
     basis["pin"] = "; ".join(sorted(set(filter(None, pins))))
+    basis["other packages"] = "; ".join(sorted({package for env in entered for package in env.other_packages}))
     if kind == "rehearsal":
         basis["set-up"] = "by the page" if walk.bare else "by the rehearsal"
     return basis
@@ -96,7 +99,7 @@ def changes(walk: Walk, record: Record) -> list[str]:
         now = now[: len(then)]  # it never reached the others
     changed = [] if now == then else ["steps"]
     basis = walk_basis(walk, record.facts, record.kind, record.scope)
-    changed += (key for key, value in basis.items() if record.basis.get(key) != value)
+    changed += (key for key, value in basis.items() if record.basis.get(key, "") != value)
     if record.kind == "rehearsal" and not changed:
         # A rehearsal's pool is made from the inventory. A live run stays a fact, and loses only those outputs.
         changed += sorted({cause for step in record.steps for cause in _changed_mentions(walk.pool, step)})

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from pooldocs.base.files import write_atomically
+from pooldocs.catalog import FRAMEWORKS, Framework
 from pooldocs.tutorial import Scope, Walk
 
 FORMAT = 1
@@ -15,6 +16,8 @@ KINDS: tuple[RecordKind, ...] = ("live", "rehearsal")  # the weightier first
 
 SIMULATION_NOTICE = "[simulated GPU: the arithmetic runs on the CPU]"
 STAND_IN_NOTICE = "[stand-in for "  # how a line begins that names a program which was not really run
+STAND_IN_FOLDER = "/stand-in/"  # is part of each path that a rehearsal has had to invent
+STAND_IN_WHEELS = "/opt/pooldocs/wheels"  # where pip finds packages in a rehearsal
 
 
 class _Part(BaseModel):
@@ -30,7 +33,17 @@ class Facts(_Part):
     capability: str | None = None
     driver: str | None = None
     torch: str | None = None
+    tensorflow: str | None = None
+    jax: str | None = None
     build_cuda: str | None = None
+
+    def version_of(self, framework: Framework) -> str | None:
+        version: str | None = getattr(self, framework.name)
+        return version
+
+    @property
+    def versions(self) -> dict[Framework, str]:
+        return {framework: version for framework in FRAMEWORKS if (version := self.version_of(framework))}
 
 
 class StepRecord(_Part):
@@ -52,6 +65,7 @@ class Record(_Part):
     passed: bool
     failure: str
     scheduler_version: str
+    software: list[str] = []  # what was real, and what stood in, of the environments of a rehearsal
     facts: Facts
     basis_version: PositiveInt = 1  # the rule by which `basis`, and each step's `basis` and `mentions`, were made
     basis: dict[str, str]  # what the whole walk depended on

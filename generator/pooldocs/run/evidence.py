@@ -15,7 +15,7 @@ LABELS = {
     "model": "GPU",
     "capability": "Capability",
     "driver": "Driver",
-    "torch": "PyTorch",
+    **{framework.name: framework.title for framework in catalog.FRAMEWORKS},
     "build_cuda": "Build CUDA",
 }
 
@@ -39,22 +39,49 @@ def wrong_model(walk: Walk, facts: Facts) -> Finding | None:
 
 def _is_pinned(pin: catalog.Build, version: str, cuda: str | None) -> bool:
     try:
-        return pin.pins(catalog.reported_build(version, None if cuda == "None" else cuda))
+        return pin.pins(catalog.reported_build(version, None if cuda == "None" else cuda, pin.framework))
     except ValueError:  # what the job printed is no version
         return False
 
 
+def _missing(walk: Walk, facts: Facts) -> list[str]:
+    """The labels of the lines that a walk for one card or environment must print, and did not."""
+    if not (walk.model or (walk.per_environment and walk.uses_gpus)):
+        return []
+    missing = [LABELS[name] for name in ("host", "model", "driver") if getattr(facts, name) is None]
+    builds = walk.env.builds if walk.env else ()
+    if builds and not any(facts.version_of(build.framework) for build in builds):
+        missing.append(builds[0].framework.title)
+    return missing
+
+
+def _wrong_build(walk: Walk, facts: Facts) -> Finding | None:
+    """A walk that enters several environments may have reported any of them."""
+    entered = list(dict.fromkeys(filter(None, [walk.env, *walk.environments])))
+    for framework, version in facts.versions.items():
+        pins = {env: pin for env in entered if (pin := env.build_of(framework))}
+        is_first = framework == next(iter(facts.versions))  # the one that `Build CUDA` is taken to be about
+        if pins and not any(
+            _is_pinned(pin, version, facts.build_cuda if is_first else pin.cuda) for pin in pins.values()
+        ):
+            env, pin = next(iter(pins.items()))
+            where, move = f"in environment {env}", "move it in the inventory"
+            if env.python.startswith("/") and framework == catalog.TORCH:
+                where, move = f"at {env.python}", "move it with `pooldocs sync --write`"
+            message = f"The job found {framework.name} {version} {where}, and the pin is {pin}."
+            fix = f"Someone has changed the environment. Install the pin again, or {move}."
+            return Finding(Code.WRONG_EVIDENCE, walk.pool.file, env.line, message, fix)
+    return None
+
+
 def unproven(walk: Walk, facts: Facts) -> Finding | None:
     """On the real pool, a pass for a model needs the job's own word for the model, the build and the driver."""
-    pool, env = walk.pool, walk.env
-    needed = ("host", "model", "driver", *(["torch"] if env else [])) if walk.model else ()
-    if missing := [f"`{LABELS[name]}: ...`" for name in needed if getattr(facts, name) is None]:
+    pool = walk.pool
+    if missing := [f"`{label}: ...`" for label in _missing(walk, facts)]:
         message = f"The walk for {walk.name} proves nothing about that card: no step printed {listed(missing, 'or')}."
         return Finding(Code.NO_EVIDENCE, walk.page, 1, message, "Print these lines in the job, as check_gpu.py does.")
-    if env and facts.torch and not _is_pinned(env.build, facts.torch, facts.build_cuda):
-        message = f"The job found torch {facts.torch} at {env.python}, and the pin is {env.build}."
-        fix = "Someone has changed the environment. Install the pin again, or move it with `pooldocs sync --write`."
-        return Finding(Code.WRONG_EVIDENCE, pool.file, env.line, message, fix)
+    if finding := _wrong_build(walk, facts):
+        return finding
     if not (facts.driver and facts.host):
         return None
     if (host := pool.find_host(facts.host)) is None:

@@ -53,6 +53,8 @@ class LiveTarget(Target):
         self._children: list[subprocess.Popen[bytes]] = []
 
     def launch(self, machine: str, argv: Sequence[str], stdin: int, stdout: int) -> None:
+        if any(env.launch.needs_login for env in self.pool.environments):  # which cron and systemd do not do
+            argv = ["bash", "--login", "-c", 'exec "$@"', "bash", *argv]
         self._children.append(subprocess.Popen(argv, stdin=stdin, stdout=stdout, stderr=stdout, start_new_session=True))
 
     def plan(self, walk: Walk, action: Save | Run) -> list[tuple[str, str]]:

@@ -55,6 +55,7 @@ def record_result(result: Result, site: Path) -> str | None:
         passed=result.outcome == "passed",
         failure=publishable(result.problem, result.folder, result.kind == "live"),
         scheduler_version=result.scheduler_version,
+        software=result.software,
         facts=result.facts,
         basis_version=basis_2.VERSION,
         basis=basis_2.walk_basis(walk, result.facts, result.kind, result.scope),

@@ -25,6 +25,7 @@ class Result:
     scope: Scope
     folder: str = ""
     scheduler_version: str = ""
+    software: list[str] = field(default_factory=list)
     outcome: Literal["passed", "failed", "not run"] = "passed"
     problem: str = ""
     finding: Finding | None = None

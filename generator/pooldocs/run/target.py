@@ -40,6 +40,7 @@ class Target(ABC):
 
     def __init__(self, pool: Pool, observer: Observer) -> None:
         self.pool, self.observer, self.scheduler = pool, observer, scheduler_of(pool)
+        self.turn = threading.Lock()  # held during a step that walks take one at a time
         self._control: Shell | None = None
         self._lock = threading.RLock()
         self._jobs: list[Job] = []
@@ -76,6 +77,10 @@ class Target(ABC):
     def objection(self, walk: Walk, facts: Facts) -> Finding | None:
         """Why a walk whose steps all passed is no pass."""
         return evidence.wrong_model(walk, facts)
+
+    def software(self, walk: Walk) -> list[str]:
+        """Which programs were real and which stood in, where that is not plain."""
+        return []
 
     def shell(self, machine: str) -> Shell:
         return Shell(partial(self.launch, machine))

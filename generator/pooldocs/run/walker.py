@@ -4,7 +4,7 @@ import shlex
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from pooldocs.base.findings import NoAnswer
 from pooldocs.run import evidence
@@ -33,7 +33,7 @@ def _shortfall(action: Save | Run, reply: Reply, provoked: bool) -> str:
 class _Walker:
     def __init__(self, walk: Walk, target: Target, folder: str, scope: Scope) -> None:
         self.walk, self.target = walk, target
-        self.result = Result(walk, target.kind, scope, folder)
+        self.result = Result(walk, target.kind, scope, folder, software=target.software(walk))
         self.shells: dict[str, Shell] = {}
         self.queue = QueueWatch(target, walk, folder)
 
@@ -81,7 +81,8 @@ class _Walker:
                 continue
             done = StepResult(action, "skipped")
             if is_taken(step, result.scope):
-                done = self.take(action, isinstance(step, Trouble), is_last=bool(lessons) and step is lessons[-1])
+                with self.target.turn if isinstance(action, Run) and action.alone else nullcontext():
+                    done = self.take(action, isinstance(step, Trouble), is_last=bool(lessons) and step is lessons[-1])
             result.steps.append(done)
             if not isinstance(step, Trouble):
                 reports.append(done.output)
@@ -114,16 +115,12 @@ class _Walker:
 
 
 def take_walks(walks: Sequence[Walk], target: Target, at_once: int) -> list[Result]:
-    """Side by side. Troubles do not depend on the card, so only the first walk of each page provokes them."""
+    """Side by side. Troubles do not depend on the card, so of a page's walks for each model only the first has them."""
     first = {walk.page: walk for walk in reversed(walks)}
-    walkers = [
-        _Walker(
-            walk,
-            target,
-            f"{target.folder}/walk-{number}",
-            "steps" if target.scope == "troubles" and first[walk.page] is not walk else target.scope,
-        )
-        for number, walk in enumerate(walks, 1)
-    ]
+    walkers = []
+    for number, walk in enumerate(walks, 1):
+        provokes = walk.per_environment or first[walk.page] is walk
+        scope = "steps" if target.scope == "troubles" and not provokes else target.scope
+        walkers.append(_Walker(walk, target, f"{target.folder}/walk-{number}", scope))
     with ThreadPoolExecutor(at_once) as threads:
         return list(threads.map(_Walker.run, walkers))

@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.inventory import Environment, Gpu, Host, Model, Pool
+from pooldocs.languages.shell.commands import Command
 from pooldocs.languages.values import Written
 
 Call = Callable[[str], str]
@@ -36,6 +37,9 @@ class Match:
     refused: dict[str, list[Gpu | Host]] = field(default_factory=dict)  # by reason; hosts if it wants no GPU
     files: dict[str, int] = field(default_factory=dict)  # what it needs from the submit folder, with the line
     jobs: int = 1
+    program: list[Command] = field(default_factory=list)  # what the job runs
+    image: str | None = None  # in which the scheduler starts that
+    inherits: bool = False  # the job gets the variables of the shell that submits it
     findings: list[Finding] = field(default_factory=list)  # in the request itself; after an error, nothing matches
 
 

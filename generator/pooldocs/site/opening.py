@@ -75,7 +75,7 @@ def _findings(site: Site, cache: Cache) -> Iterator[Finding]:
         yield from _expired_records(site)
     yield from checks.check_syntax((action.snippet for walk in site.walks for action in walk.actions), cache)
     yield from checks.check_prose(site.inventory, site.pages, site.sources.snippets)
-    yield from checks.check_unused(site.sources.snippet_paths(), site.sources.snippets, site.pages)
+    yield from checks.check_unused(site.sources, site.pages)
 
 
 def _one_per_cause(findings: list[Finding]) -> list[Finding]:

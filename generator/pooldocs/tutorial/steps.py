@@ -4,6 +4,8 @@ import difflib
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pooldocs.inventory import Environment
+
 Role = Literal["login", "manager", "worker", "workers", "gpu-workers", "everywhere", "hosts"]
 Scope = Literal["member", "steps", "troubles"]
 """How much of a walk a run takes: what a member can do on the real pool, every step, or the provocations too."""
@@ -51,6 +53,8 @@ class Action:
     place: Place = Place()
     admin: bool = False
     live: bool = True
+    env: Environment | None = None  # the walk's, unless the step says otherwise
+    env_is_stated: bool = False  # by the step, so its jobs are judged by that and not by what they seem to enter
 
     @property
     def skipped_live(self) -> bool:
@@ -69,6 +73,7 @@ class Run(Action):
     exit: int = 0
     untested: str = ""
     stuck: bool = False  # a held or unmatched job is part of the lesson
+    alone: bool = False  # it changes what the page's other walks use, so they take it one at a time
     timeout: int = 300
     plot: str = ""  # the title of a plot drawn from the recorded output
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import slug
@@ -37,6 +38,7 @@ class Walk:
     uses_gpus: bool
     live: bool
     bare: bool
+    per_environment: bool = False  # the page has a walk for each environment
     parts: tuple[str | Slot, ...] = field(default=(), repr=False)  # Markdown, and what stands between it
     steps: tuple[Step, ...] = field(default=(), repr=False)
 
@@ -46,16 +48,31 @@ class Walk:
 
     @property
     def name(self) -> str:
+        if self.per_environment:
+            return f"{self.env} on {self.pool}"
         return self.model.name if self.model else f"pool {self.pool.name}"
 
     @property
     def slug(self) -> str:
+        if self.per_environment:
+            return f"{self.pool}-{self.env}"
         return self.pool.model_slugs[self.model.name] if self.model else slug(self.pool.name)
 
     @property
     def actions(self) -> list[Save | Run]:
         """What is saved or run, with the provoked troubles."""
         return [action for step in self.steps if (action := action_of(step))]
+
+    @cached_property
+    def text(self) -> str:
+        """Of all that it saves and runs."""
+        return "\n".join(action.snippet.text for action in self.actions)
+
+    @cached_property
+    def environments(self) -> list[Environment]:
+        """Those that its steps may enter."""
+        text, stated = self.text, [action.env for action in self.actions if action.env_is_stated]
+        return [env for env in self.pool.environments if env in stated or env.launch.is_named_in(text)]
 
     @property
     def runnable(self) -> bool:

@@ -9,6 +9,7 @@ from pooldocs.expand.about.lab import Lab
 from pooldocs.expand.about.overview import Overview
 from pooldocs.expand.about.roles import Roles
 from pooldocs.expand.about.slurm import SlurmRequest
+from pooldocs.expand.about.software import Software
 from pooldocs.expand.about.upkeep import Upkeep
 from pooldocs.expand.about.watch import Watch
 from pooldocs.expand.requests import Requests
@@ -28,6 +29,10 @@ class About:
 
     def pool(self, pool: Pool) -> Overview:
         return Overview(pool, self._inventory.pools.index(pool), self._requests)
+
+    @cached_property
+    def software(self) -> Software:
+        return Software(self._walk.pool, self._env())
 
     @cached_property
     def offer(self) -> Offer:

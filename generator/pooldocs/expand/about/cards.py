@@ -139,13 +139,19 @@ class Choice:
     def needs_no_fence(self) -> bool:
         """Whether the build's range of capabilities says all that a job has to ask."""
         runs_everywhere = len(compat.kinds_for(self.env, self.pool)) == len(self.pool.kinds)
-        return bool(self.env.build.machine_code) and len(self.pool.environments) == 1 and runs_everywhere
+        return (
+            bool(self.env.build.machine_code)
+            and len(self.pool.environments) == len(self.env.builds) == 1
+            and runs_everywhere
+        )
 
     @cached_property
     def builds_table(self) -> Fragment | None:
         """Each model against each build of our release. None if the catalog has none to compare with ours."""
         ours = self.env.build
-        builds = [build for build in catalog.builds() if build.release == ours.release and build.machine_code]
+        builds = [
+            build for build in catalog.builds(ours.framework) if build.release == ours.release and build.machine_code
+        ]
         if ours not in builds or len(builds) == 1:
             return None
         rows = []

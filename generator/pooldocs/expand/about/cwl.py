@@ -8,8 +8,6 @@ from pooldocs.catalog.cwltool import CudaFields, cuda_fields
 from pooldocs.inventory import Environment, Gpu, Pool
 from pooldocs.inventory.schema import CwltoolEntry
 
-_FIRST_WITH_CUDNN_9 = "2.4"
-
 
 @dataclass(frozen=True)
 class CwlTool:
@@ -53,12 +51,7 @@ class CwlTool:
 
     @property
     def image(self) -> str | None:
-        """PyTorch's image of this build, by the pattern of their tags. A nightly build has none there."""
-        build = self.env.build
-        if not build.cuda or build.nightly:
-            return None
-        cudnn = 8 if catalog.older(build.release, _FIRST_WITH_CUDNN_9) else 9
-        return f"pytorch/pytorch:{build.release}-cuda{build.cuda}-cudnn{cudnn}-runtime"
+        return catalog.image_of(self.env.build)
 
     @property
     def values(self) -> dict[str, object]:
@@ -68,4 +61,5 @@ class CwlTool:
             "fields": self.fields,
             "cuda": self.cuda,
             "capability": self.capability,
+            "preserved": ["LD_LIBRARY_PATH", "PYTHONPATH"] if self.env.launch.modules else [],
         }

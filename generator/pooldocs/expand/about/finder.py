@@ -87,7 +87,7 @@ class Card:
             return None
         names = []
         for env in self._environments:
-            verdict = compat.judge(env.build, compat.kinds_for(env, self.model)[0].gpu, env.python_version)
+            verdict = compat.fit(env, compat.kinds_for(env, self.model)[0].gpu)
             names.append(env.name if verdict.answer == "yes" else f"{env.name} (not confirmed)")
         return ", ".join(names) or "none"
 
@@ -104,18 +104,18 @@ class Card:
 
     @property
     def pastes(self) -> list[Paste]:
-        if not self.pool.environments:
+        if not any(env.builds for env in self.pool.environments):
             return [paste(self.pool, None, self.model, self._requests)]
         return [paste(self.pool, env, self.model, self._requests) for env in self._environments]
 
     def _verdicts_on(self, env: Environment) -> Iterator[Fragment]:
-        verdicts = {kind: compat.judge(env.build, kind.gpu, env.python_version) for kind in self.model.kinds}
+        verdicts = {kind: compat.fit(env, kind.gpu) for kind in self.model.kinds}
         for alike in grouped(self.model.kinds, verdicts.__getitem__):
             verdict = verdicts[alike[0]]
             hosts = dict.fromkeys(host for kind in alike for host in kind.hosts)
             where = f" on {listed(hosts, most=3)}" if len(hosts) < len(self.model.hosts) else ""
-            template = "Environment `{}` **{}**{}: torch {} {}."
-            yield markup(template, env.name, _ANSWERS[verdict.answer], where, env.build, verdict.reason)
-        if env in self._environments:
-            for caveat in compat.caveats_for(env.build, self.model.capability):
+            template = "Environment `{}` **{}**{}: {}."
+            yield markup(template, env.name, _ANSWERS[verdict.answer], where, verdict.sentence)
+        for build in env.builds if env in self._environments else ():
+            for caveat in compat.caveats_for(build, self.model.capability):
                 yield markup("A limit of `{}` on this card: {}.", env.name, caveat.text)

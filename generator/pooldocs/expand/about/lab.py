@@ -30,7 +30,7 @@ class Lab:
 
     @property
     def has_environment(self) -> bool:
-        return any(pool.environments for pool in self.pools)
+        return any(env.builds for pool in self.pools for env in pool.environments)
 
     @property
     def has_choice_of_card(self) -> bool:

@@ -8,6 +8,7 @@ from pooldocs.base.wording import counted, listed
 from pooldocs.expand.about.cards import Offer
 from pooldocs.expand.about.diagram import card_counts, diagram
 from pooldocs.expand.about.finder import Card, Paste, paste
+from pooldocs.expand.about.software import Software
 from pooldocs.expand.fragments import Fragment, markup
 from pooldocs.expand.requests import Requests
 from pooldocs.inventory import HostGroup, Kind, Pool
@@ -15,13 +16,6 @@ from pooldocs.schedulers import scheduler_of
 
 _MOST_ROWS = 100
 _MOST_NAMES = 200  # in a larger pool, a row names only its first few workers
-
-
-@dataclass(frozen=True)
-class EnvironmentRow:
-    name: str
-    python: Fragment
-    build: object
 
 
 @dataclass(frozen=True)
@@ -73,15 +67,19 @@ class Overview:
         ]
 
     @property
-    def environments(self) -> list[EnvironmentRow]:
-        return [EnvironmentRow(env.name, markup("`{}`", env.python), env.build) for env in self.pool.environments]
+    def environments(self) -> list[Software]:
+        return [Software(self.pool, env) for env in self.pool.environments]
+
+    @property
+    def has_own_environments(self) -> bool:
+        return any(env.launch.own for env in self.pool.environments)
 
     @property
     def any_card_pastes(self) -> list[Paste]:
         """With only one model, that model's own lines say it all."""
         if len(self.pool.models) < 2:
             return []
-        usable = (env for env in self.pool.environments if compat.kinds_for(env, self.pool))
+        usable = (env for env in self.pool.environments if env.builds and compat.kinds_for(env, self.pool))
         return [paste(self.pool, env, None, self._requests) for env in usable]
 
     @property

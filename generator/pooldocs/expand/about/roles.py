@@ -31,6 +31,10 @@ class Roles:
     def manager(self) -> str | None:
         return self.pool.manager or self.pool.login
 
+    @property
+    def runs_containers(self) -> bool:
+        return any(env.launch.kind == "image" for env in self.pool.environments)
+
     @cached_property
     def manager_host(self) -> Host | None:
         """The worker that is the central manager too."""

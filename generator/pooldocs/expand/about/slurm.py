@@ -58,21 +58,22 @@ class SlurmRequest:
 
     @property
     def environments_table(self) -> Fragment:
-        environments = self.pool.environments
-        headings = ["Card", *(f"{env.name}: torch {env.build}" for env in environments)]
+        environments = [env for env in self.pool.environments if env.builds]
+        headings = ["Card", *(f"{env.name}: {env.pins}" for env in environments)]
         rows = ([model.name, *(_cell(env, model) for env in environments)] for model in self.pool.models)
         return grid(headings, rows)
 
     def _row(self, model: Model) -> RequestRow:
         fitting = compat.environments_for(self.pool, model)
-        options = markup("`{}`", self._requests.fence(next(iter(fitting), None), model))
+        ours = self.env if self.env in fitting else next(iter(fitting), None)
+        options = markup("`{}`", self._requests.fence(ours, model))
         environments = listed(fitting, "or") or "none"
         return RequestRow(model.name, model.capability or "unknown", model.memory or "unknown", environments, options)
 
 
 def _cell(env: Environment, model: Model) -> Fragment:
     usable = compat.kinds_for(env, model)
-    verdict = compat.judge(env.build, (usable or model.kinds)[0].gpu, env.python_version)
+    verdict = compat.fit(env, (usable or model.kinds)[0].gpu)
     if verdict.answer == "yes" and len(usable) < len(model.kinds):
         return markup("runs on some nodes")
     return verdict_cell(verdict)

@@ -6,6 +6,7 @@ from functools import cached_property
 from pooldocs import catalog, compat
 from pooldocs.catalog import Build
 from pooldocs.expand.about.roles import Roles
+from pooldocs.expand.about.software import Software, in_a_row
 from pooldocs.expand.fragments import Fragment, markup
 from pooldocs.inventory import Host, Model, Pool
 
@@ -124,8 +125,7 @@ class Upkeep:
         return [model for model in current if model.generation == current[0].generation]
 
     @property
-    def pins(self) -> Fragment:
-        """`torch A at PATH, torch B at PATH and torch C at PATH`."""
-        *others, last = ["torch {} at `{}`"] * len(self.pool.environments)
-        template = f"{', '.join(others)} and {last}" if others else last
-        return markup(template, *(fact for env in self.pool.environments for fact in (env.build, env.python)))
+    def pins(self) -> Fragment | None:
+        """Each environment's, with where it is."""
+        pinned = [Software(self.pool, env) for env in self.pool.environments if env.builds]
+        return in_a_row([markup("{} in {}", each.holds, each.place) for each in pinned]) if pinned else None

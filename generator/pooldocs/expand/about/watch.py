@@ -26,7 +26,7 @@ class Watch:
     @property
     def measured(self) -> bool:
         """Whether a job can take some of the card's memory."""
-        return self.gpu is not None and self.env is not None
+        return bool(self.gpu and self.env and self.env.torch)
 
     @property
     def jobs(self) -> int:

@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from ..cards import Card
+from .notice import Notice
 
 CONTEXT_MIB = 300  # about what a process holds on a real card before its first tensor
 MIB = 2**20
@@ -48,7 +49,7 @@ class _Current(threading.local):
 
 
 class Devices:
-    def __init__(self, cards: list[Card], notice: str) -> None:
+    def __init__(self, cards: list[Card], notice: Notice) -> None:
         self.all = [Device(index, card) for index, card in enumerate(cards)]
         self.current = _Current()
         self._homes: dict[int, Device] = {}  # by the id of a storage
@@ -57,9 +58,7 @@ class Devices:
 
     def get(self, name: Any = None) -> Device:
         """By a number, a `torch.device` or a text such as `cuda:1`. Without a number, the current one."""
-        if self._notice:
-            print(self._notice, flush=True)
-            self._notice = ""
+        self._notice.give()
         if name is not None and not isinstance(name, int):
             named = torch.device(name)
             if named.type != "cuda":

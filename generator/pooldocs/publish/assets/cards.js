@@ -40,7 +40,8 @@
     const inputs = all(":scope > input", tabs);
     const labels = all(":scope > .tabbed-labels > label", tabs);
     const names = labels.map((label) => label.textContent.trim());
-    const menu = Object.assign(document.createElement("select"), { className: "pd-field", ariaLabel: "Your card" });
+    const ariaLabel = line.textContent.replace(":", "").trim();
+    const menu = Object.assign(document.createElement("select"), { className: "pd-field", ariaLabel });
     menu.append(...names.map((name) => new Option(name, name)));
     menu.addEventListener("change", () => choose(menu.value, line));
     inputs.forEach((input, index) => input.addEventListener("change", () => choose(names[index], tabs)));

@@ -10,9 +10,13 @@ from pooldocs.base.files import cache_folder
 from pooldocs.base.findings import NoAnswer
 
 
+def place_of(name: str, recipe: object) -> Path:
+    return cache_folder() / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]}"
+
+
 def cached(name: str, recipe: object, make: Callable[[Path], None]) -> Path:
     """`make` fills an empty folder, which gets its final name only when that has worked."""
-    folder = cache_folder() / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]}"
+    folder = place_of(name, recipe)
     if folder.is_dir():
         return folder
     partial = folder.with_name(f"{folder.name}.partial")

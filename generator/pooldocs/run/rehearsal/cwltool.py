@@ -11,7 +11,7 @@ from pooldocs.base.findings import NoAnswer
 from pooldocs.inventory import Pool
 from pooldocs.run.rehearsal.cache import cached
 from pooldocs.run.rehearsal.provision import Provision
-from pooldocs.run.rehearsal.pytorch import python_wrapper
+from pooldocs.run.rehearsal.python import python_wrapper
 from pooldocs.tutorial import Walk
 
 _LIMIT = 900

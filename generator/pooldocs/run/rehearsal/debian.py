@@ -11,6 +11,11 @@ from pooldocs.run.rehearsal.cache import cached
 
 SUITE = "forky"  # the first with an HTCondor that can share a card
 PACKAGES = Path(__file__).with_name("packages.txt").read_text().split()
+# Apptainer is only in `sid`. The line for that is a copy of mmdebstrap's own, and all else comes from SUITE.
+_ALSO_SID = [
+    f"--setup-hook=sed -i '/ {SUITE} /{{p;s/ {SUITE} / sid /}}' \"$1/etc/apt/sources.list\"",
+    f'--aptopt=APT::Default-Release "{SUITE}"',
+]
 _APT_SETTINGS = ("Acquire::Check-Valid-Until", "Acquire::Check-Date", "Acquire::http::Proxy", "Acquire::https::Proxy")
 
 
@@ -45,7 +50,7 @@ def _unpack(folder: Path, report: Callable[[str], None]) -> None:
     ]
     confined += ["--bind", str(folder), str(folder), "--setenv", "TMPDIR", str(scratch)]
     unpack = ["mmdebstrap", "--verbose", "--mode=chrootless", "--variant=extract", f"--include={','.join(PACKAGES)}"]
-    unpack += [SUITE, str(root), *_host_settings()]
+    unpack += [*_ALSO_SID, SUITE, str(root), *_host_settings()]
     last: deque[str] = deque(maxlen=8)
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen([*confined, *unpack], text=True, errors="replace", **pipes) as process:  # type: ignore[call-overload]

@@ -16,7 +16,7 @@ from pooldocs.catalog import older
 from pooldocs.inventory import Pool
 from pooldocs.run import Observer, Result, Stopped, Target, take_walks
 from pooldocs.run.live import REHEARSAL_MARK
-from pooldocs.run.rehearsal import cwltool, matlab, pytorch
+from pooldocs.run.rehearsal import cwltool, environments, matlab
 from pooldocs.run.rehearsal.hardware import cards_file, machines_for
 from pooldocs.run.rehearsal.sandbox import HOME, INSIDE, Sandbox
 from pooldocs.run.rehearsal.stage import Stage
@@ -63,17 +63,18 @@ class Rehearsal(Target):
         self.login = next(machine.name for machine in self.machines if machine.login)
         self.bare = any(walk.bare for walk in walks)
         self._busy = 0.0  # when a job was last seen running
-        provisions = [program.provide(pool, walks) for program in (pytorch, matlab, cwltool)]
-        self._files = {path: text for provision in provisions for path, text in provision.files.items()}
-        software = {name: path for provision in provisions for name, path in provision.mounts.items()}
-        self._sandbox = Sandbox(
-            stage, self.machines, {"scheduler": self.scheduler.REHEARSAL, **software, **(mounts or {})}
-        )
+        self._software = environments.provide(pool, walks)
+        for program in (matlab, cwltool):
+            self._software.add(program.provide(pool, walks))
+        mounts = {"scheduler": self.scheduler.REHEARSAL, **self._software.mounts, **(mounts or {})}
+        self._sandbox = Sandbox(stage, self.machines, mounts)
+        self._logs_in = False
 
     def __enter__(self) -> Self:
         try:
             with ThreadPoolExecutor(8) as threads:
                 list(threads.map(self._prepare, self.machines))
+            self._logs_in = bool(self._software.variables or self._software.profile)
             version = self.scheduler.version(self.call)
             if older(version, oldest := self.scheduler.OLDEST_REHEARSED):
                 raise NoAnswer(f"The root has {self.scheduler.TITLE} {version}, and a rehearsal needs {oldest}.")
@@ -92,7 +93,11 @@ class Rehearsal(Target):
         self._sandbox.close()
 
     def launch(self, machine: str, argv: Sequence[str], stdin: int, stdout: int) -> None:
-        self._sandbox.launch(machine, argv, stdin, stdout)
+        login = ["bash", "-c", 'source /etc/profile; exec "$@"', "bash"] if self._logs_in else []
+        self._sandbox.launch(machine, [*login, *argv], stdin, stdout)
+
+    def software(self, walk: Walk) -> list[str]:
+        return environments.software_of(walk)
 
     def on(self, machine: str, script: str, limit: float = _START_LIMIT) -> str:
         """Runs a script in a shell of its own, and returns its output. Raises NoAnswer if it fails."""
@@ -106,18 +111,24 @@ class Rehearsal(Target):
         return reply.output
 
     def _prepare(self, machine: Machine) -> None:
-        files = {str(REHEARSAL_MARK): "The cards of this pool are simulated.\n", **self._files}
+        software = self._software
+        files = {str(REHEARSAL_MARK): "The cards of this pool are simulated.\n", **software.files}
+        files["/etc/profile"] = "".join(f"{line}\n" for line in dict.fromkeys(software.variables + software.profile))
         files |= self.scheduler.rehearsal_files(self.pool, self.machines, machine, self.bare)
         script = []
         if machine.worker and machine.worker.cards:
             files["/etc/pooldocs/cards"] = cards_file(machine.worker)
-            script.append(f"ln -s {INSIDE}/lib/pooldocs_kit/nvidia-smi /usr/bin/nvidia-smi\n")
+            script.append(f"install -m 755 {INSIDE}/lib/pooldocs_kit/nvidia-smi /usr/bin\n")
         for path, text in files.items():
             if path.startswith(f"{HOME}/") and not machine.login:
                 continue  # the machines share their home folders
             script.append(f"mkdir -p {shlex.quote(posixpath.dirname(path))}\nrm -f {shlex.quote(path)}\n")
             script.append(writing(path, text, text.startswith("#!")))
-        self.on(machine.name, "".join(script) + f"bash -e {INSIDE}/scheduler/prepare.sh")
+        commands = [f"bash -e {INSIDE}/scheduler/prepare.sh", *software.variables]
+        if software.libraries:
+            commands.append(f"ldconfig -X {shlex.join(software.libraries)} /usr/lib/*/{{blas,lapack}} 2>/dev/null")
+        commands += [*software.commands, *(software.shared_commands if machine.login else ())]
+        self.on(machine.name, "".join(script) + "\n".join(commands))
 
     def _start(self) -> None:
         for machine in sorted(self.machines, key=lambda machine: not machine.manager):
@@ -157,6 +168,12 @@ class Rehearsal(Target):
 def rehearse(walks: Sequence[Walk], stage: Stage, observer: Observer, pages_at_once: int = 0) -> list[Result]:
     """Pages run side by side, each on a pool of its own. One with many models gets several."""
 
+    def not_run(walk: Walk, why: str) -> Result:
+        result = Result(walk, Rehearsal.kind, Rehearsal.scope)
+        result.give_up(why.rstrip(".\n"))
+        observer.finished(result)
+        return result
+
     def on_one_pool(same: Sequence[Walk]) -> list[Result]:
         try:
             observer.check()
@@ -166,16 +183,14 @@ def rehearse(walks: Sequence[Walk], stage: Stage, observer: Observer, pages_at_o
                 alone = any(action.admin and not getattr(action, "untested", "") for action in same[0].actions)
                 return take_walks(same, target, 1 if alone else WALKS_AT_ONCE)
         except (NoAnswer, Stopped) as problem:
-            results = [Result(walk, Rehearsal.kind, Rehearsal.scope) for walk in same]
-            for result in results:
-                result.give_up(str(problem).rstrip(".\n"))
-                observer.finished(result)
-            return results
+            return [not_run(walk, str(problem)) for walk in same]
 
+    results = {walk: not_run(walk, why) for walk in walks if (why := environments.obstacle(walk))}
     batches = [
         same[start : start + WALKS_ON_A_POOL]
-        for same in grouped(walks, lambda walk: walk.page)
+        for same in grouped((walk for walk in walks if walk not in results), lambda walk: (walk.page, walk.pool))
         for start in range(0, len(same), WALKS_ON_A_POOL)
     ]
     with ThreadPoolExecutor(pages_at_once or min(len(os.sched_getaffinity(0)) + 1, 8)) as threads:
-        return [result for results in threads.map(on_one_pool, batches) for result in results]
+        results |= {result.walk: result for batch in threads.map(on_one_pool, batches) for result in batch}
+    return [results[walk] for walk in walks]

@@ -45,6 +45,8 @@ def _entering(machine: str) -> list[str]:
     for folder in ("/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/sys"):
         command += ["--ro-bind-try", folder, folder]
     command += ["--ro-bind", "/usr", "/debian/usr", "--ro-bind", "/tmp/opt", INSIDE, "--bind", "/tmp/home", "/home"]
+    # Apptainer looks for its files by where the program is, which must be two steps below /usr.
+    command += ["--ro-bind-try", "/usr/bin/apptainer", "/usr/real/apptainer"]
     command += ["--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc", "--chdir", HOME]
     who = ["USER=member", "LOGNAME=member", f"HOME={HOME}", "SHELL=/bin/bash"]
     return [*command, "env", "-i", f"PATH={_PATH}", "LANG=C.UTF-8", *who]

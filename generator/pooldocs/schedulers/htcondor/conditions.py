@@ -133,9 +133,6 @@ class Request:
             if (amount := self.amount(name, unit)) and (command := self.submission.get(name)):
                 self.job[f"Request{attribute}"] = amount
                 found += self.conditions(Command(f"{attribute} >= {amount}", command.line), SLOT_ATTRIBUTES)
-        for name in ("docker_image", "container_image"):
-            if image := self.submission.get(name):
-                self.unchecked(image, "the inventory does not know which workers run containers")
         return found + self.conditions(self.submission.get("requirements"), SLOT_ATTRIBUTES)
 
     def card_conditions(self) -> list[Condition]:

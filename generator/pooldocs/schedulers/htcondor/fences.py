@@ -25,14 +25,15 @@ def _named(model: Model) -> Clause:
 
 
 def _bounds(env: Environment, with_driver: bool) -> Iterator[Clause]:
-    lowest, highest = compat.capability_range(env.build)
+    lowest, highest = compat.shared_range(env)
     if lowest:
         yield f"Capability >= {lowest}", lambda gpu: (gpu.capability or lowest) >= lowest
     if highest:
         yield f"Capability <= {highest}", lambda gpu: (gpu.capability or highest) <= highest
-    if env.build.cuda and with_driver:
+    majors = [int(build.cuda.partition(".")[0]) for build in env.builds if build.cuda]
+    if majors and with_driver:
         # Any driver of the build's CUDA major will do; `gpus_minimum_runtime` would ask for too much.
-        floor = cuda_number(env.build.cuda.partition(".")[0])
+        floor = cuda_number(str(max(majors)))
         yield f"MaxSupportedVersion >= {floor}", lambda gpu: (_driver_cuda(gpu) or floor) >= floor
 
 

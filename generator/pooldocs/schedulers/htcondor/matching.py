@@ -8,6 +8,8 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
 from pooldocs.base.wording import counted, listed
 from pooldocs.inventory import Gpu, Host, HostGroup, Pool
+from pooldocs.languages.shell.commands import Command, commands_in
+from pooldocs.languages.shell.scanner import Word
 from pooldocs.schedulers.htcondor.ads import Ad, gpu_ad, slot_ad
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Submission, read_submit_file
 from pooldocs.schedulers.protocol import Match
@@ -103,6 +105,35 @@ def _inputs(submission: Submission) -> Iterator[tuple[str, int]]:
                     yield path.removeprefix("./"), command.line
 
 
+def _program(submission: Submission) -> list[Command]:
+    if shell := submission.get("shell"):
+        return commands_in(shell.value, shell.line)
+    executable, arguments = submission.get("executable"), submission.get("arguments")
+    if executable is None:
+        return []
+    words = arguments.value.strip('"').replace("'", "").split() if arguments else []
+    return [Command([Word(word, executable.line) for word in (executable.value, *words)])]
+
+
+def _image(submission: Submission) -> Word | None:
+    for name in ("container_image", "docker_image", "SingularityImage"):
+        if command := submission.get(name):
+            return Word(command.value.strip('"').replace(UNKNOWN, "$"), command.line)  # `$ENV(HOME)` is `$HOME`
+    return None
+
+
+def _doubts_about(image: Word | None, file: str, pool: Pool) -> Iterator[Finding]:
+    """A pool with an image among its environments is taken to run containers on every worker."""
+    if image and not any(env.launch.kind == "image" for env in pool.environments):
+        message = f"`{image.text[:200]}` is not checked: the inventory does not know which workers run containers."
+        yield Finding(Code.NOT_CHECKED, file, image.line, message, "If all do, list an environment with an `image`.")
+
+
+def _inherits(submission: Submission) -> bool:
+    getenv = submission.get("getenv")
+    return getenv is not None and bool({"true", "*", "path"} & set(re.split(r"[\s,]+", getenv.value.lower())))
+
+
 def match(text: str, file: str, pool: Pool) -> list[Match]:
     submissions, findings = read_submit_file(text, file)
     try:
@@ -116,7 +147,10 @@ def match(text: str, file: str, pool: Pool) -> list[Match]:
         request = Request(submission, file)
         line = next((condition.line for condition in (*request.on_card, *request.on_slot[::-1])), submission.line)
         found = Match(line, request.gpus > 0, files=dict(_inputs(submission)), jobs=submission.jobs)
-        found.findings += [*findings, *request.findings]
+        image = _image(submission)
+        found.program, found.inherits = _program(submission), _inherits(submission)
+        found.image = image.text if image else None
+        found.findings += [*findings, *request.findings, *_doubts_about(image, file, pool)]
         if not errors(found.findings):
             _Matcher(request, pool, found).run()
         matches.append(found)

@@ -213,6 +213,8 @@ def _answer(request: Request, pool: Pool) -> Match:
     # `sbatch FILE` is judged by that file, unless the command itself says where the job goes.
     judged = not submission.partial or (wants_gpus and bool(request.partitions))
     found = Match(line, wants_gpus, files=submission.files, jobs=request.jobs if judged else 0)
+    exported = submission.options.get("export")
+    found.program, found.inherits = submission.commands, not exported or "ALL" in exported.text.upper().split(",")
     matcher = _Matcher(request, pool, found)
     found.findings += [*submission.findings, *matcher.unknown_names()]
     if judged and not errors(found.findings):

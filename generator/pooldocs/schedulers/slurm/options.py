@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
+from pooldocs.languages.shell.commands import Command
 from pooldocs.languages.shell.scanner import Word
 
 MAX_FINDINGS = 20  # in one request
@@ -49,6 +50,7 @@ class Submission:
     line: int
     options: dict[str, Word] = field(default_factory=dict)  # by long name; the last one counts
     files: dict[str, int] = field(default_factory=dict)
+    commands: list[Command] = field(default_factory=list)  # what the job runs
     partial: bool = False  # the rest is in a batch script that we do not see
     findings: list[Finding] = field(default_factory=list)
 

@@ -76,6 +76,8 @@ def _batch_script(text: str, file: str, first_line: int) -> list[Submission]:
     if words:
         fix = "Write `--name=value`, with two plain hyphens and no spaces. A comment needs `#` before it."
         parts[-1].refuse(words[0].line, f"sbatch cannot read {shown(words[0].text)}.", fix)
+    if len(parts) == 1:  # otherwise it is not known which part runs what
+        parts[0].commands = commands_in(text, first_line)
     if "chdir" not in parts[0].options:
         for command in itertools.takewhile(lambda c: c.words[0].text != "cd", commands_in(text, first_line)):
             parts[0].files |= _files(command.words)
@@ -89,12 +91,17 @@ def _command_line(command: Command, file: str) -> Iterator[Submission]:
     if words and not words[0].known and words[0].text.startswith("$") and len(words) > 1 and not submission.options:
         submission.doubt(program.line, f"This {submission.program} may get its options from a variable.")
         submission.partial = True
+    if wrapped := submission.options.get("wrap"):
+        submission.commands = commands_in(wrapped.text, wrapped.line)
+    elif words:
+        submission.commands = [Command(words, command.document)]
     if submission.program != "sbatch":
         submission.files = {} if "chdir" in submission.options else _files(words)
     elif command.document and not words:
         script, *others = _batch_script(command.document.text, file, command.document.line)
         submission.findings += script.findings
-        yield from [replace(submission, options=script.options | submission.options, files=script.files), *others]
+        options = script.options | submission.options
+        yield from [replace(submission, options=options, files=script.files, commands=script.commands), *others]
         return
     elif "wrap" not in submission.options:
         submission.partial = True

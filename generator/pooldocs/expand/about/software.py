@@ -1,0 +1,104 @@
+"""One environment, as the pages speak of it."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pooldocs import catalog, compat
+from pooldocs.base.wording import listed
+from pooldocs.expand.about.recipe import Recipe
+from pooldocs.expand.fragments import Fragment, markup
+from pooldocs.inventory import Environment, Pool
+
+_NOUNS = {"python": "interpreter", "venv": "virtual environment", "conda": "conda environment", "image": "image"}
+
+
+def in_a_row(things: Sequence[object], each: str = "{}") -> Fragment:
+    """`a, b and c`, with the Markdown `each` around every one."""
+    *others, last = [each] * len(things)
+    return markup(f"{', '.join(others)} and {last}" if others else last, *things)
+
+
+@dataclass(frozen=True)
+class Software:
+    pool: Pool
+    env: Environment
+
+    @property
+    def name(self) -> str:
+        return self.env.name
+
+    @property
+    def modules(self) -> Fragment:
+        modules = self.env.launch.modules
+        return markup("the modules {}" if len(modules) > 1 else "the module {}", in_a_row(modules, "`{}`"))
+
+    @property
+    def place(self) -> Fragment:
+        """Such as "your own virtual environment `~/envs/jax`"."""
+        launch = self.env.launch
+        if launch.kind == "modules":
+            return self.modules
+        whose = "the" if launch.kind == "image" else "the shared"
+        return markup("{} {} `{}`", "your own" if launch.own else whose, _NOUNS[launch.kind], launch.place)
+
+    @property
+    def launch(self) -> Fragment:
+        """`place`, with the modules that come before it."""
+        if self.env.launch.loads_first:
+            return markup("{}, after {}", self.place, self.modules)
+        return self.place
+
+    @property
+    def holds(self) -> str:
+        return self.env.pins or listed(self.env.packages) or "not listed"
+
+    @property
+    def cards(self) -> str | None:
+        """The models that it runs on."""
+        if not (self.pool.models and self.env.builds):
+            return "not known" if self.pool.models else None
+        usable = [model for model in self.pool.models if compat.kinds_for(self.env, model)]
+        sure = all(compat.fit(self.env, kind.gpu).answer == "yes" for kind in compat.kinds_for(self.env, self.pool))
+        names = listed(usable) if len(usable) < len(self.pool.models) or len(usable) == 1 else "every model"
+        return (names if sure else f"{names} (not confirmed)") if usable else "none"
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.env)
+
+    @property
+    def pythons(self) -> str | None:
+        """The versions for which the catalog knows wheels of every build, such as `3.11 to 3.14`."""
+        oldest = max(filter(None, (build.python_min for build in self.env.builds)), key=catalog.numbers, default=None)
+        newest = min(filter(None, (build.python_max for build in self.env.builds)), key=catalog.numbers, default=None)
+        if oldest is None:
+            return None
+        return f"{oldest} to {newest}" if newest else f"{oldest} or later"
+
+    @property
+    def is_pulled(self) -> bool:
+        """Whether Apptainer fetches it into the member's own cache."""
+        launch = self.env.launch
+        return launch.kind == "image" and "://" in launch.place and not launch.in_container_universe
+
+    @property
+    def image_base(self) -> dict[str, str]:
+        """The head of a definition file that builds on its image."""
+        scheme, is_address, rest = self.env.launch.place.partition("://")
+        if is_address and scheme in ("docker", "oras", "library", "shub"):
+            return {"bootstrap": scheme, "source": rest}
+        is_at_hand = not (is_address or self.env.launch.own)
+        return {"bootstrap": "localimage", "source": scheme if is_at_hand else posixpath.basename(rest or scheme)}
+
+    @property
+    def releases(self) -> list[str]:
+        """Requirements that any build of each pinned release meets."""
+        return [f"{build.framework.name}=={build.release}" for build in self.env.builds]
+
+    @property
+    def needs_cuda_libraries(self) -> bool:
+        """Whether pip is told to install TensorFlow or JAX without them."""
+        others = [each for each in self.env.builds if each.framework != catalog.TORCH]
+        packages = " ".join(self.env.packages).replace("_", "-")
+        return bool(others) and ("-local" in packages or not any(word in packages for word in ("cuda", "nvidia-")))

@@ -1,0 +1,115 @@
+"""From an environment's keys to its launch and builds."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from packaging.requirements import Requirement
+
+from pooldocs import catalog
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.grouping import grouped
+from pooldocs.inventory.environment import Environment
+from pooldocs.inventory.launch import Launch, LaunchKind, apptainer_opens
+from pooldocs.inventory.schema import EnvironmentEntry
+
+_PLACES: tuple[LaunchKind, ...] = ("python", "venv", "conda", "image")
+
+
+@dataclass(frozen=True)
+class EnvironmentReader:
+    name: str
+    entry: EnvironmentEntry
+    scheduler: str
+    key_path: str
+    file: str
+    line: Callable[..., int]  # of a path of keys below the environment
+
+    def read(self) -> Environment:
+        """Raises BadInput."""
+        if findings := [*self._launch_mistakes(), *self._package_mistakes()]:
+            raise BadInput(*findings)
+        entry, launch = self.entry, self._launch()
+        packages = self._packages()
+        named = catalog.builds_in([Requirement(package) for package in packages])
+        builds = list(named)
+        if entry.image and (tagged := catalog.build_in_image(entry.image)):
+            builds = self._with_tagged(builds, tagged)
+        torch = next((catalog.exact_version(each) for each in named.values() if each.name == "torch"), None)
+        if builds:
+            builds[0] = self._as_stated(builds[0])
+        in_path = re.search(r"/python(3\.[0-9]{1,2})$", entry.python or "")
+        python_version = entry.python_version or (in_path[1] if in_path else None)
+        if not torch and builds and builds[0].framework == catalog.TORCH:
+            torch = str(builds[0])
+        line = self._pin_line()
+        return Environment(self.name, launch, packages, tuple(builds), torch, python_version, line, bool(entry.torch))
+
+    def _mistake(self, code: Code, key: str, message: str, fix: str) -> Finding:
+        line = self.line(key) if key else self.line()
+        return Finding(code, self.file, line, f"{self.key_path}{'.' if key else ''}{key}: {message}", fix)
+
+    def _places(self) -> list[LaunchKind]:
+        return [kind for kind in _PLACES if getattr(self.entry, kind)]
+
+    def _launch(self) -> Launch:
+        modules, inherits = tuple(dict.fromkeys(self.entry.modules)), self.scheduler == "slurm"
+        if places := self._places():
+            return Launch(places[0], getattr(self.entry, places[0]), modules, inherits)
+        return Launch("modules", "", modules, inherits)
+
+    def _launch_mistakes(self) -> Iterator[Finding]:
+        entry, places = self.entry, self._places()
+        if not (places or entry.modules):
+            fix = "Add `modules:`, `venv:`, `conda:`, `image:` or `python:`."
+            yield self._mistake(Code.MISSING_KEY, "", "nothing says how a job enters this environment.", fix)
+        if len(places) > 1:
+            fix = "Keep one. Only `modules` can stand beside another launch."
+            yield self._mistake(Code.BAD_VALUE, places[1], f"there is also `{places[0]}`.", fix)
+        if entry.image and self.scheduler == "slurm" and not apptainer_opens(entry.image):
+            fix = "Copy it to a folder that every node sees, and give that path."
+            yield self._mistake(Code.BAD_VALUE, "image", "Apptainer cannot fetch an image from there.", fix)
+
+    def _packages(self) -> tuple[str, ...]:
+        short = [f"torch=={self.entry.torch}", "numpy"] if self.entry.torch else []
+        if any(Requirement(package).name.lower() == "numpy" for package in self.entry.packages):
+            short = short[:1]
+        return tuple(dict.fromkeys([*short, *self.entry.packages]))
+
+    def _package_mistakes(self) -> Iterator[Finding]:
+        entry = self.entry
+        if entry.python and not (entry.torch or "packages" in entry.model_fields_set):
+            message = f"{self.key_path}.torch is missing."
+            yield Finding(Code.MISSING_KEY, self.file, self.line(), message, "Add `torch:`, or `packages:`.")
+        frameworks = [each for each in map(Requirement, self._packages()) if catalog.framework_of(each)]
+        for same in grouped(frameworks, lambda requirement: requirement.name):
+            if len(same) > 1:
+                yield self._mistake(Code.BAD_VALUE, "packages", f"{same[0].name} is pinned twice.", "Keep one pin.")
+
+    def _with_tagged(self, builds: list[catalog.Build], tagged: catalog.Build) -> list[catalog.Build]:
+        """The tag tells the variant where the pin is a bare release."""
+        for package in map(Requirement, self._packages()):
+            if catalog.framework_of(package) == tagged.framework:
+                stated = catalog.build_of(package, tagged.variant)
+                if stated and not stated.pins(tagged):
+                    message = f"its tag names {tagged.title}, and the pin is {stated.title}."
+                    fix = "Correct one of the two, or leave the pin out."
+                    raise BadInput(self._mistake(Code.BAD_VALUE, "image", message, fix))
+        others = [build for build in builds if build.framework != tagged.framework]
+        return sorted([tagged, *others], key=lambda build: catalog.FRAMEWORKS.index(build.framework))
+
+    def _as_stated(self, build: catalog.Build) -> catalog.Build:
+        build = replace(build, cuda=self.entry.cuda or build.cuda)
+        if not self.entry.architectures:
+            return build
+        machine_code, ptx = catalog.parse_architectures(self.entry.architectures)
+        return replace(build, machine_code=machine_code, ptx=ptx, confidence="high", source=self.file)
+
+    def _pin_line(self) -> int:
+        if self.entry.torch:
+            return self.line("torch")
+        for index, package in enumerate(self.entry.packages):
+            if catalog.framework_of(Requirement(package)):
+                return self.line("packages", index)
+        return self.line("image") if self.entry.image else self.line()

@@ -1,0 +1,58 @@
+"""Provides the real conda, from conda-forge."""
+
+import asyncio
+import json
+import posixpath
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from pooldocs.base.findings import NoAnswer
+from pooldocs.inventory import Environment
+from pooldocs.records import STAND_IN_FOLDER
+from pooldocs.run.rehearsal.cache import cached
+from pooldocs.run.rehearsal.provision import Provision
+from pooldocs.run.rehearsal.sandbox import INSIDE
+
+PREFIX = f"{INSIDE}/conda"
+NAMED = f"/var/lib{STAND_IN_FOLDER}envs"  # where it finds an environment by its name
+_SETTINGS = {"offline": True, "notify_outdated_conda": False, "number_channel_notices": 0}
+
+
+async def _fetch(folder: Path) -> None:
+    import rattler  # large, and only in the extra `rehearsal`
+
+    records = await rattler.solve(["conda-forge"], ["conda"], virtual_packages=rattler.VirtualPackage.detect())
+    downloads = folder / "downloads"
+    await rattler.install(
+        records, folder / "prefix", cache_dir=downloads, alternative_target_prefix=PREFIX, show_progress=False
+    )
+    shutil.rmtree(downloads)
+
+
+def _install(folder: Path) -> None:
+    try:
+        asyncio.run(_fetch(folder))
+    except Exception as problem:  # rattler's own errors have no common base
+        advice = "Check the network, and that pooldocs was installed with `[rehearsal]`."
+        raise NoAnswer(f"conda cannot be fetched from conda-forge: {str(problem)[:500]}\n  {advice}") from None
+    # Otherwise each start would compile it, since it is read-only in the sandbox.
+    for library in folder.glob("prefix/lib/python3.??"):
+        subprocess.run(
+            [folder / "prefix/bin/python", "-I", "-m", "compileall", "-qq", "-j0", library], capture_output=True
+        )
+    for path in folder.rglob("*"):
+        if not path.is_symlink():  # whatever our umask, the sandbox's user must be able to read it
+            path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
+
+
+def provide(environments: Sequence[Environment]) -> Provision:
+    """Raises NoAnswer."""
+    launches = [env.launch for env in environments if env.launch.kind == "conda"]
+    parents = [posixpath.dirname(launch.folder) for launch in launches if launch.folder and not launch.own]
+    settings = json.dumps(_SETTINGS | {"envs_dirs": [NAMED, *(path for path in parents if path.endswith("/envs"))]})
+    provision = Provision({"conda": cached("conda", PREFIX, _install) / "prefix"}, {"/etc/conda/condarc": settings})
+    if not all(launch.modules for launch in launches):
+        provision.profile.append(f'export PATH="{PREFIX}/condabin:$PATH"')
+    return provision

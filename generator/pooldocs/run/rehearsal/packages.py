@@ -1,0 +1,155 @@
+"""The packages that an environment has in a rehearsal.
+
+PyTorch, NumPy and pip are this machine's own. All others are the real ones, without what only a GPU needs, and
+`pooldocs test --install` puts them into the cache.
+"""
+
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from pooldocs import catalog
+from pooldocs.base.files import cache_folder
+from pooldocs.base.findings import NoAnswer
+from pooldocs.inventory import Environment
+from pooldocs.run.rehearsal.cache import cached, place_of
+from pooldocs.run.rehearsal.sandbox import INSIDE
+
+OF_THE_HOST = ("torch", "numpy", "pip")
+_LIMIT = 3600
+
+
+def _with_requirements(name: str) -> list[metadata.Distribution]:
+    """It and all that it requires, as far as they are installed here."""
+    found: dict[str, metadata.Distribution] = {}
+    waiting = [Requirement(name)]
+    done = set()
+    while waiting:
+        wanted = waiting.pop()
+        key = canonicalize_name(wanted.name)
+        if (key, frozenset(wanted.extras)) in done:
+            continue
+        done.add((key, frozenset(wanted.extras)))
+        with suppress(metadata.PackageNotFoundError):
+            found[key] = metadata.distribution(key)
+            for required in map(Requirement, found[key].requires or ()):
+                extras = ({"extra": extra} for extra in ("", *wanted.extras))
+                if required.marker is None or any(map(required.marker.evaluate, extras)):
+                    waiting.append(required)
+    return list(found.values())
+
+
+@cache
+def host_mounts(name: str) -> dict[str, Path]:
+    """Each file and folder that a package of this machine, and what it requires, has at the top of site-packages."""
+    mounts = {}
+    for distribution in _with_requirements(name):
+        for top in {file.parts[0] for file in distribution.files or ()} - {"..", "__pycache__"}:
+            if (path := Path(str(distribution.locate_file(top)))).exists():
+                mounts[f"packages/{name}/{top}"] = path
+    return mounts
+
+
+def _is_the_hosts(requirement: Requirement) -> bool:
+    name = canonicalize_name(requirement.name)
+    if name not in OF_THE_HOST or requirement.url:
+        return False
+    return name == "torch" or (bool(host_mounts(name)) and metadata.version(name) in requirement.specifier)
+
+
+@dataclass(frozen=True)
+class Packages:
+    env: Environment
+
+    @property
+    def requirements(self) -> list[Requirement]:
+        listed = [Requirement(package) for package in self.env.packages]
+        frameworks = set(map(catalog.framework_of, listed))
+        tagged = [Requirement(build.requirement) for build in self.env.builds if build.framework not in frameworks]
+        return [each for each in (*listed, *tagged) if not each.marker or each.marker.evaluate()]
+
+    @property
+    def to_install(self) -> list[str]:
+        """What the cache must hold, as the CPU needs it."""
+        others = [each for each in self.requirements if not catalog.framework_of(each) and not _is_the_hosts(each)]
+        builds = [build for build in self.env.builds if build.framework != catalog.TORCH]
+        return sorted([*map(str, others), *(f"{build.framework.name}=={build.release}" for build in builds)])
+
+    @property
+    def _recipe(self) -> object:
+        return self.to_install, bool(self.env.torch), sysconfig.get_config_var("SOABI")
+
+    @property
+    def installed(self) -> Path | None:
+        folder = place_of("packages", self._recipe)
+        return folder if self.to_install and folder.is_dir() else None
+
+    @property
+    def missing(self) -> list[str]:
+        return [] if self.installed else self.to_install
+
+    @property
+    def _from_the_host(self) -> list[str]:
+        """Whoever made a shared PyTorch has given it NumPy. A member's own has what they install."""
+        names = {canonicalize_name(each.name) for each in self.requirements if _is_the_hosts(each)} | {"pip"}
+        wanted = {*names, "numpy"} if self.env.torch and not self.env.launch.own else names
+        return [name for name in OF_THE_HOST if name in wanted]
+
+    @property
+    def mounts(self) -> dict[str, Path]:
+        mounts = {name: path for package in self._from_the_host for name, path in host_mounts(package).items()}
+        return mounts | ({f"packages/{self.installed.name}": self.installed} if self.installed else {})
+
+    @property
+    def folders(self) -> list[str]:
+        """For `sys.path`, inside the sandbox."""
+        names = [self.installed.name] if self.installed else []
+        return [f"{INSIDE}/packages/{name}" for name in (*names, *self._from_the_host)]
+
+    def source_of(self, requirement: Requirement) -> tuple[str, str] | None:
+        """The version that stands for a requirement, and its folder inside the sandbox."""
+        framework = catalog.framework_of(requirement)
+        build = self.env.build_of(framework) if framework else None
+        if _is_the_hosts(requirement):
+            name = canonicalize_name(requirement.name)
+            return str(build) if build else metadata.version(name), f"{INSIDE}/packages/{name}"
+        if not self.installed:
+            return None
+        real = metadata.distributions(name=requirement.name, path=[str(self.installed)])
+        version = build.release if build else next((distribution.version for distribution in real), None)
+        return (version, f"{INSIDE}/packages/{self.installed.name}") if version else None
+
+    def install(self) -> None:
+        """Raises NoAnswer."""
+        if self.missing:
+            cached("packages", self._recipe, partial(_install, self.env, self.to_install))
+
+
+def _install(env: Environment, requirements: Iterable[str], folder: Path) -> None:
+    with tempfile.NamedTemporaryFile("w") as overrides:
+        overrides.write("torch; sys_platform == 'never'" if env.torch else "")  # ours serves those that require it
+        overrides.flush()
+        command = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--compile-bytecode"]
+        command += ["--python", sys.executable, "--cache-dir", str(cache_folder() / "uv")]
+        command += ["--override", overrides.name, "--target", str(folder), "--", *requirements]
+        try:
+            # The mask lets the sandbox's user read what is installed.
+            done = subprocess.run(
+                command, capture_output=True, text=True, errors="replace", timeout=_LIMIT, umask=0o022
+            )
+        except subprocess.TimeoutExpired:
+            raise NoAnswer(f"uv did not install the packages of {env} within {_LIMIT // 60} minutes.") from None
+    if done.returncode:
+        last = [line.strip()[:300] for line in done.stderr.strip().splitlines()[-6:]]
+        advice = "Check its `packages`, and that pooldocs was installed with `[rehearsal]`."
+        raise NoAnswer("\n  ".join([f"uv cannot install the packages of environment {env}:", *last, advice]))

@@ -1,0 +1,85 @@
+"""What the real pip finds in a rehearsal, which has no network.
+
+Each package of an environment gets a small wheel of its name and version. Installed, it points to the folder that
+holds the package, so that an install takes seconds and no space.
+"""
+
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib import metadata
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from pooldocs import catalog
+from pooldocs.inventory import Environment
+from pooldocs.records import STAND_IN_WHEELS
+from pooldocs.run.rehearsal.cache import cached
+from pooldocs.run.rehearsal.packages import OF_THE_HOST, Packages
+from pooldocs.run.rehearsal.provision import Provision
+from pooldocs.run.rehearsal.sandbox import INSIDE
+
+_SPARE = "pyyaml"  # for pages that show how to add a package. This one is whole, from our own installation.
+_PIP_SETTINGS = f"[global]\nno-index = true\nfind-links = {STAND_IN_WHEELS}\ndisable-pip-version-check = true\n"
+
+
+def path_file(folders: Sequence[str]) -> str:
+    """The text of a `.pth` file that gives an environment these packages, and the simulated cards."""
+    return "\n".join([*folders, f"{INSIDE}/lib", "import pooldocs_kit.startup"]) + "\n"
+
+
+@dataclass(frozen=True)
+class _Wheel:
+    name: str
+    version: str
+    extras: tuple[str, ...]
+    files: tuple[tuple[str, bytes], ...]
+
+    def write(self, folder: Path) -> None:
+        stem = f"{self.name.replace('-', '_')}-{self.version}"
+        about = [f"Name: {self.name}", f"Version: {self.version}", *(f"Provides-Extra: {name}" for name in self.extras)]
+        files = dict(self.files)
+        files[f"{stem}.dist-info/METADATA"] = "\n".join(["Metadata-Version: 2.1", *about, ""]).encode()
+        files[f"{stem}.dist-info/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+        record = f"{stem}.dist-info/RECORD"
+        files[record] = "".join(f"{name},,\n" for name in (*files, record)).encode()
+        path = folder / f"{stem}-py3-none-any.whl"
+        with zipfile.ZipFile(path, "w") as wheel:
+            for name, content in files.items():
+                wheel.writestr(name, content)
+        path.chmod(0o644)
+
+
+def _pointers(env: Environment) -> Iterator[_Wheel]:
+    packages = Packages(env)
+    for requirement in packages.requirements:
+        name = canonicalize_name(requirement.name)
+        if name == "pip" or not (source := packages.source_of(requirement)):
+            continue
+        version, folder = source
+        rank = 2 if name in OF_THE_HOST else 1  # these files are read in the order of their names
+        pointer = f"{rank}-{name}.pth", path_file([folder]).encode()
+        wheel = _Wheel(name, version, tuple(sorted(requirement.extras)), (pointer,))
+        yield wheel
+        if framework := catalog.framework_of(requirement):  # and a newer or older one, which can take its place
+            others = (build.release for build in catalog.builds(framework) if not version.startswith(build.release))
+            yield replace(wheel, version=list(others)[-1], extras=())
+
+
+def _spare() -> _Wheel:
+    distribution = metadata.distribution(_SPARE)
+    sources = (file for file in distribution.files or () if file.suffix == ".py")
+    return _Wheel(_SPARE, distribution.version, (), tuple((str(file), file.read_binary()) for file in sources))
+
+
+def provide(environments: Sequence[Environment]) -> Provision:
+    wheels = [*(wheel for env in environments for wheel in _pointers(env)), _spare()]
+    wheels.sort(key=lambda wheel: len(wheel.extras))  # of two with one name and version, the last is kept
+
+    def write(folder: Path) -> None:
+        for wheel in wheels:
+            wheel.write(folder)
+
+    mount = STAND_IN_WHEELS.removeprefix(f"{INSIDE}/")
+    return Provision({mount: cached("wheels", wheels, write)}, {"/etc/pip.conf": _PIP_SETTINGS})

@@ -1,0 +1,1 @@
+apptainer build mine.sif mine.def

@@ -1,0 +1,1 @@
+module load No-such-module/1.0

@@ -1,0 +1,2 @@
+mkdir -p environment-check/log
+cd environment-check

@@ -1,0 +1,84 @@
+"""The series follows each launch, on either scheduler."""
+
+import html
+import re
+import shutil
+
+import pytest
+
+from support import SHARED, host, inventory_of, needs_samples
+
+TORCH = {"torch": "2.8.0+cu126"}
+LAUNCHES = {
+    "modules": {"modules": ["Python/3.11", "PyTorch/2.8.0"], **TORCH},
+    "own venv": {"modules": ["Python/3.11"], "venv": "$SCRATCH/my envs/t", **TORCH},
+    "shared venv": {"venv": "/envs/t", **TORCH},
+    "own conda": {"conda": "~/conda/t", **TORCH},
+    "named conda": {"modules": ["Miniforge3"], "conda": "learn", **TORCH},
+    "address": {"image": "docker://pytorch/pytorch:2.8.0-cuda12.6-cudnn9-runtime"},
+    "sif": {"image": "/images/t.sif", **TORCH},
+    "own sif": {"image": "~/t.sif", **TORCH},
+}
+ENTERED_BY = {
+    "modules": "module load Python/3.11 PyTorch/2.8.0\nexec python",
+    "own venv": 'module load Python/3.11\nsource "$SCRATCH/my envs/t/bin/activate"\nexec python',
+    "shared venv": "set -e\nsource /envs/t/bin/activate\nexec python",
+    "own conda": 'eval "$(conda shell.bash hook)"\nconda activate ~/conda/t\nexec python',
+    "named conda": "conda activate learn\nexec python",
+}
+CWLTOOL = {"cwltool": {"version": "3.3.20260925135507"}}
+
+
+def lab(scheduler, **environments):
+    hosts = {"n1": host({"name": "T4", "count": 2})}
+    return inventory_of(hosts, scheduler=scheduler, environments=environments, software=CWLTOOL)
+
+
+def prose(opened):
+    pages = opened.publish().markdown
+    return html.unescape("\n".join(text for uri, text in pages.items() if not uri.startswith("authors/")))
+
+
+@pytest.mark.parametrize("scheduler", ["htcondor", "slurm"])
+@pytest.mark.parametrize("launch", LAUNCHES)
+def test_every_script_and_sentence_follows_the_launch(site, scheduler, launch):
+    opened = site.with_series(lab(scheduler, e=LAUNCHES[launch])).open()
+    assert list(map(str, opened.findings)) == []
+    files = {action.snippet.name: action.snippet.text for walk in opened.walks for action in walk.actions}
+    script, text = files["run_gpu.sh" if scheduler == "htcondor" else "gpu.sbatch"], prose(opened)
+    if launch in ENTERED_BY:
+        assert ENTERED_BY[launch] in script
+        assert ("/etc/profile" in script) == (scheduler == "htcondor" and "modules" in LAUNCHES[launch])
+    elif scheduler == "slurm":
+        assert "exec apptainer exec --nv " in script
+    else:
+        jobs = [name for name, job in files.items() if re.search(r"executable = (run_gpu|run_train|python)\.sh", job)]
+        assert (len(jobs), [name for name in jobs if "container_image = " not in files[name]]) == (6, [])
+    assert "shared interpreter" not in text
+    assert ("You do not install" in text) == (not launch.startswith("own"))
+    assert ("The worker must see" in text) == (
+        launch.startswith("own") and (launch, scheduler) != ("own sif", "htcondor")
+    )
+
+
+@pytest.mark.parametrize("scheduler", ["htcondor", "slurm"])
+def test_a_pool_without_pytorch_gets_no_page_about_it(site, scheduler):
+    environments = {"j": {"venv": "~/j", "packages": ["jax[cuda12]==0.10.2"]}, "p": {"venv": "/p", "packages": ["six"]}}
+    opened = site.with_series(lab(scheduler, **environments)).open()
+    assert list(map(str, opened.findings)) == []
+    assert [walk.name for walk in opened.walks if walk.per_environment] == ["j on lab"]
+    assert [walk.page for walk in opened.walks if "import torch" in walk.text] == []
+
+
+def test_a_page_about_pytorch_skips_the_environments_before_it(site):
+    environments = {"t": {"conda": "t", "packages": ["tensorflow[and-cuda]==2.22.0"]}, "p": LAUNCHES["modules"]}
+    opened = site.with_series(lab("htcondor", **environments)).open()
+    assert {walk.env.name for walk in opened.walks if "import torch" in walk.text} == {"p"}
+
+
+@needs_samples
+@pytest.mark.parametrize("name", ["containers", "modules"])
+def test_the_sample_sites_build_without_a_warning(site, name):
+    shutil.copy(SHARED / f"sites/{name}.yml", site.with_series().folder / "inventory.yml")
+    built = site.run("mkdocs", "build", "--strict")
+    assert built.returncode == 0, built.stdout

@@ -1,0 +1,28 @@
+"""The whole series for sites unlike the example, for `make soak`. It fetches TensorFlow."""
+
+import pytest
+
+from support import SHARED, host, inventory_of, needs_samples
+
+TENSORFLOW = {"modules": ["Miniforge3"], "conda": "/envs/tf", "packages": ["tensorflow[and-cuda]==2.22.0"]}
+OWN_CONDA = {"conda": "~/conda/torch", "torch": "2.8.0+cu126"}
+CWLTOOL = {"cwltool": {"version": "3.3.20260925135507"}}
+
+
+def rehearses(site, inventory):
+    done = site.with_series(inventory).run("pooldocs", "test", "--install")
+    print(done.stdout.splitlines()[-1])
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("scheduler", ["htcondor", "slurm"])
+def test_conda_and_tensorflow(site, stage, scheduler):
+    environments = {"tensorflow": TENSORFLOW, "own": OWN_CONDA}
+    hosts = {"n1": host({"name": "T4", "count": 4})}
+    rehearses(site, inventory_of(hosts, scheduler=scheduler, environments=environments, software=CWLTOOL))
+
+
+@needs_samples
+@pytest.mark.parametrize("name", ["containers", "modules"])
+def test_the_sample_sites(site, stage, name):
+    rehearses(site, (SHARED / f"sites/{name}.yml").read_text())
