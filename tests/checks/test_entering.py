@@ -143,6 +143,14 @@ def test_a_step_can_say_which_it_uses(site, argument, script, expected):
     assert codes(site, {"job.sbatch": f"{ON_THE_P100}{script}\n", "opaque": "binary"}, page) == expected
 
 
+@pytest.mark.parametrize(("first", "second", "expected"), [("new", "old", ["wrong-card"]), ("old", "new", [])])
+def test_a_script_that_is_saved_again_counts_as_it_was_then(site, first, second, expected):
+    files = {"old/go.sh": "ml PyTorch/2.8.0-cu126\npython -V\n", "new/go.sh": "conda activate deep\npython -V\n"}
+    files["do.sh"] = "srun -p old --gres=gpu:1 bash go.sh\n"
+    page = f'{{{{ save("{first}/go.sh") }}}}\n{{{{ run("do.sh") }}}}\n{{{{ save("{second}/go.sh") }}}}'
+    assert codes(site, files, page) == expected
+
+
 def test_a_named_environment_is_the_snippets_env_and_fence(site):
     findings(
         site, {"go.sh.j2": "srun {{ fence }} {{ env.launch.python }} -V"}, '{{ run("go.sh.j2", environment="jax") }}'

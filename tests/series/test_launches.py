@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from pooldocs.run.rehearsal.environments import software_of
 from support import SHARED, host, inventory_of, needs_samples
 
 TORCH = {"torch": "2.8.0+cu126"}
@@ -82,3 +83,18 @@ def test_the_sample_sites_build_without_a_warning(site, name):
     shutil.copy(SHARED / f"sites/{name}.yml", site.with_series().folder / "inventory.yml")
     built = site.run("mkdocs", "build", "--strict")
     assert built.returncode == 0, built.stdout
+
+
+@pytest.mark.parametrize(
+    ("step", "script", "told"),
+    [
+        ('run("a.sh")', "ml Python/3.11; source /e/bin/activate", ["real Lmod with stand-in modules", "a real venv"]),
+        ('run("a.sh")', "/e/bin/python -c 'import jax'", ["a real venv", "real JAX 0.10.2 on the CPU"]),
+        ('run("a.sh", untested="no")', "ml Python/3.11; source /e/bin/activate", []),
+        ('run("a.sh", environment="e")', "true", []),
+    ],
+)
+def test_a_label_names_only_what_its_steps_use(site, step, script, told):
+    inventory = lab("slurm", e={"modules": ["Python/3.11"], "venv": "/e", "packages": ["jax[cuda12]==0.10.2"]})
+    site.write({"inventory.yml": inventory, "docs/index.md": f"{{{{ {step} }}}}", "snippets/a.sh": script})
+    assert software_of(site.open().walks[0]) == told

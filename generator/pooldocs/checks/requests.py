@@ -4,7 +4,7 @@ import itertools
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pooldocs import compat
 from pooldocs.base.cache import Cache
@@ -12,7 +12,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import suggestion
 from pooldocs.checks.entering import Session
-from pooldocs.checks.following import Follower, Start
+from pooldocs.checks.following import Follower
 from pooldocs.checks.installs import check_install
 from pooldocs.checks.jobs import Job, job_of
 from pooldocs.checks.landing import judge_job
@@ -37,47 +37,61 @@ def _is_request(snippet: Snippet, scheduler: Scheduler) -> bool:
     return snippet.language == "submit" or scheduler.has_request(snippet.text)
 
 
+@dataclass(frozen=True)
+class _Followed:
+    action: Save | Run
+    follower: Follower
+    files: dict[str, str]  # the saved ones as they are when it runs, by name
+
+
 class _WalkCheck:
     def __init__(self, walk: Walk, cache: Cache) -> None:
         self.pool, self.cache = walk.pool, cache
         self.actions = [step for step in walk.steps if not isinstance(step, Trouble)]  # those are wrong on purpose
         self.saved = {step.snippet.name: step.snippet for step in self.actions if isinstance(step, Save)}
-        self.files = {name: snippet.text for name, snippet in self.saved.items()}
-        self.followers: dict[Save | Run, Follower] = {}
+        self.steps: dict[int, _Followed] = {}  # by position among the actions
         self._follow_commands()
         self._follow_scripts()
 
-    def _starts(self) -> Iterator[tuple[Save | Run, Start]]:
-        return ((action, start) for action, follower in self.followers.items() for start in follower.starts)
+    def _files_at(self, position: int) -> dict[str, str]:
+        """Of a name that is saved more than once, the latest so far. One that is still to come counts too."""
+        so_far = {step.snippet.name: step.snippet for step in self.actions[: position + 1] if isinstance(step, Save)}
+        return {name: snippet.text for name, snippet in (self.saved | so_far).items()}
 
-    def _follow(self, action: Save | Run, session: Session) -> Session:
-        snippet, follower = action.snippet, Follower(self.files, self.cache)
-        self.followers[action] = follower
+    def _follow(self, position: int, session: Session, files: dict[str, str]) -> Session:
+        action, follower = self.actions[position], Follower(files, self.cache)
+        self.steps[position] = _Followed(action, follower, files)
+        snippet = action.snippet
         return follower.follow_text(snippet.text if snippet.language == "shell" else "", snippet.path, session)
 
     def _follow_commands(self) -> None:
         terminals: dict[Place, Session] = {}
-        for action in self.actions:
+        for position, action in enumerate(self.actions):
             if isinstance(action, Run):
-                terminals[action.place] = self._follow(action, terminals.get(action.place, Session(self.pool)))
+                session = terminals.get(action.place, Session(self.pool))
+                terminals[action.place] = self._follow(position, session, self._files_at(position))
+
+    def _first_use(self, saved_at: int) -> tuple[Session, dict[str, str]]:
+        """The terminal and the files with which a saved file is first submitted or started."""
+        name = self.actions[saved_at].snippet.name
+        for position, step in self.steps.items():
+            for start in step.follower.starts if position > saved_at and isinstance(step.action, Run) else ():
+                if start.file == name or (start.submits and name in start.words):
+                    return start.session, step.files
+        return Session(self.pool), self._files_at(saved_at)
 
     def _follow_scripts(self) -> None:
-        """Each saved file, in the terminal that submits or starts it."""
-        starts = [start for _, start in self._starts()]
-        for action in self.actions:
+        for position, action in enumerate(self.actions):
             if isinstance(action, Save):
-                name = action.snippet.name
-                naming = (start for start in starts if start.file == name or (start.submits and name in start.words))
-                first = next(naming, None)
-                self._follow(action, first.session if first else Session(self.pool))
+                self._follow(position, *self._first_use(position))
 
-    def _requests(self) -> Iterator[tuple[Save | Run, Match]]:
+    def _requests(self) -> Iterator[tuple[_Followed, Match]]:
         scheduler = scheduler_of(self.pool)
-        for action in self.actions:
-            snippet = action.snippet
+        for step in self.steps.values():
+            snippet = step.action.snippet
             if _is_request(snippet, scheduler):
                 for match in self.cache.call(scheduler.match, snippet.text, snippet.path, self.pool):
-                    yield action, match
+                    yield step, match
 
     def _environments(self, action: Save | Run, job: Job) -> list[Environment]:
         """What the step of the job file says, or that of a script which it runs. Otherwise, what the job enters."""
@@ -92,17 +106,18 @@ class _WalkCheck:
         given_a_gpu = {name for _, match in requests if match.wants_gpus for name in match.files}  # by `sbatch --gres`
         lines = (line for step in self.actions if isinstance(step, Run) for line in step.snippet.text.splitlines())
         commands = "\n".join(line for line in lines if not line.lstrip().startswith(("chmod", "cat ", "ls ", "#")))
-        for action, match in requests:
-            snippet, submitter = action.snippet, self.followers[action].session_at(match.line)
-            job = job_of(match, snippet.path, submitter, self.files, self.cache)
-            for finding in judge_job(job, self.pool, self._environments(action, job)):
+        for step, match in requests:
+            snippet = step.action.snippet
+            job = job_of(match, snippet.path, step.follower.session_at(match.line), step.files, self.cache)
+            for finding in judge_job(job, self.pool, self._environments(step.action, job)):
                 if finding.code != Code.NO_GPU or snippet.name not in given_a_gpu:
                     yield finding
             yield from _missing_files(match, snippet.path, self.saved, commands)
 
     def _installs(self) -> Iterator[Finding]:
-        for action, start in self._starts():
-            yield from check_install(start, action.env, action.env_is_stated, self.files)
+        for step in self.steps.values():
+            for start in step.follower.starts:
+                yield from check_install(start, step.action.env, step.action.env_is_stated, step.files)
 
     def findings(self) -> Iterator[Finding]:
         """At the lines of the snippets' own files. Until here, a saved file may go by the reader's name for it."""

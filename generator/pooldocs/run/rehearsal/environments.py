@@ -13,10 +13,11 @@ from pooldocs.run.rehearsal import conda, images, modules, python, wheels
 from pooldocs.run.rehearsal.packages import Packages, host_mounts
 from pooldocs.run.rehearsal.provision import Provision
 from pooldocs.run.rehearsal.sandbox import INSIDE
-from pooldocs.tutorial import Walk
+from pooldocs.tutorial import Walk, action_of, is_taken
 
 _BARE_PYTHON = "/usr/local/libexec/python"
 _SHARED = f"/home{STAND_IN_FOLDER}shared"  # the machines share /home
+_LOADS = re.compile(r"\b(?:module|ml) ")
 _ALREADY_SET = ("HOME", "USER", "LOGNAME")
 
 
@@ -32,24 +33,29 @@ def obstacle(walk: Walk) -> str:
     return ""
 
 
-def _parts(env: Environment) -> Iterator[str]:
+def _parts(env: Environment, text: str) -> Iterator[str]:
     launch = env.launch
-    if launch.modules:
+    if launch.modules and _LOADS.search(text):
         yield "real Lmod with stand-in modules"
     if launch.kind == "image":
         yield "real Apptainer with a stand-in for the image"
-    elif launch.kind in ("venv", "conda"):
-        yield "real conda" if launch.kind == "conda" else "a real venv"
-        if launch.own:
-            yield "real pip with stand-ins for the wheels"
+    elif launch.kind == "venv":
+        yield "a real venv"
+    elif launch.kind == "conda" and re.search(r"\bconda (?:activate|run)", text):
+        yield "real conda"
+    if launch.own and launch.kind != "image" and "pip install" in text:
+        yield "real pip with stand-ins for the wheels"
     for build in env.builds:
-        if build.framework != catalog.TORCH:
+        if build.framework != catalog.TORCH and re.search(rf"\b(?:import|from) {build.framework.name}\b", text):
             yield f"real {build.framework} {build.release} on the CPU"
 
 
 def software_of(walk: Walk) -> list[str]:
-    """What a label says of the environments that a walk has entered."""
-    return list(dict.fromkeys(part for env in walk.environments for part in _parts(env)))
+    """What a label says of a walk's environments. It goes by the steps that every rehearsal of it takes."""
+    taken = filter(None, (action_of(step) for step in walk.steps if is_taken(step, "steps")))
+    text = "\n".join(action.snippet.text for action in taken)
+    named = (env for env in walk.pool.environments if env.launch.is_named_in(text))
+    return list(dict.fromkeys(part for env in named for part in _parts(env, text)))
 
 
 def _prefix(env: Environment) -> Provision:
@@ -69,8 +75,10 @@ def _places_of_members(environments: Sequence[Environment]) -> Provision:
     provision = Provision()
     for launch in (env.launch for env in environments if env.launch.own):
         for name in (name for name in launch.variables if name not in _ALREADY_SET):
-            is_folder = re.match(rf"\$\{{?{name}\b", launch.place)
-            provision.variables.append(f"export {name}={f'{_SHARED}/' if is_folder else ''}{name.lower()}")
+            value = name.lower()
+            if launch.place.startswith((f"${name}", f"${{{name}}}")):
+                value = f"{_SHARED}/{value}"
+            provision.variables.append(f"export {name}={value}")
         above = launch.place.partition("$")[0].rpartition("/")[0]
         if above.startswith("/") and not f"{above}/".startswith("/home/"):
             real, link = shlex.quote(f"{_SHARED}{above}"), shlex.quote(above)
@@ -110,7 +118,7 @@ def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
     kinds = {env.launch.kind for env in environments}
     provision = _interpreters(pool, text)
     provision.add(_places_of_members(environments))
-    if any(env.launch.modules for env in environments) and re.search(r"\b(?:module|ml) ", text):
+    if any(env.launch.modules for env in environments) and _LOADS.search(text):
         provision.add(modules.provide(environments))
     if "image" in kinds and re.search(r"(?i)\b(?:apptainer|singularity|container_image)", text):
         provision.add(images.provide(environments))
