@@ -4,9 +4,12 @@ import html
 import re
 import shutil
 
+import markdown
 import pytest
 
-from pooldocs.run.rehearsal.environments import software_of
+from pooldocs.languages.shell.commands import commands_in
+from pooldocs.publish.styling import EXTENSIONS
+from pooldocs.run.rehearsal.environments import obstacle, software_of
 from support import SHARED, host, inventory_of, needs_samples
 
 TORCH = {"torch": "2.8.0+cu126"}
@@ -98,3 +101,32 @@ def test_a_label_names_only_what_its_steps_use(site, step, script, told):
     inventory = lab("slurm", e={"modules": ["Python/3.11"], "venv": "/e", "packages": ["jax[cuda12]==0.10.2"]})
     site.write({"inventory.yml": inventory, "docs/index.md": f"{{{{ {step} }}}}", "snippets/a.sh": script})
     assert software_of(site.open().walks[0]) == told
+
+
+@pytest.mark.parametrize("scheduler", ["htcondor", "slurm"])
+@pytest.mark.parametrize("start", ["", "~"])
+@pytest.mark.parametrize("kind", ["venv", "conda", "image"])
+def test_an_odd_path_stays_text(site, scheduler, start, kind):
+    path = start + "/my <script>a|b {{ x }} `id` \"q'; c/t.sif"
+    opened = site.with_series(lab(scheduler, e={kind: path, "packages": ["torch==2.8.0+cu126", "six<2"]})).open()
+    assert list(map(str, opened.findings)) == []
+    scripts = [action.snippet for walk in opened.walks for action in walk.actions if action.snippet.language == "shell"]
+    programs = {command.words[0].text for script in scripts for command in commands_in(script.text)}
+    assert [program for program in programs if program in ("id", "b") or "t.sif" in program] == []
+    assert "<script>a" not in markdown.markdown(
+        opened.publish().markdown["environments.md"], extensions=list(EXTENSIONS)
+    )
+
+
+@pytest.mark.parametrize(
+    ("script", "why"),
+    [
+        ("docker run --gpus 1 a/b", "Docker is not rehearsed"),
+        ("apptainer exec --nv docker://a/b:1 true", "stands in for docker://a/b:1 only if"),
+        ("apptainer exec --nv docker://docker.io/pytorch/pytorch:2.8.0-cuda12.6-cudnn9-runtime true", ""),
+    ],
+)
+def test_a_container_that_cannot_be_had_gives_no_answer(site, script, why):
+    files = {"docs/index.md": '{{ run("a.sh") }}', "snippets/a.sh": script}
+    (walk,) = site.write({"inventory.yml": lab("slurm", e=LAUNCHES["address"]), **files}).open().walks
+    assert (why in obstacle(walk), bool(obstacle(walk))) == (True, bool(why))

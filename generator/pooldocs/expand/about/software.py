@@ -1,6 +1,5 @@
 """One environment, as the pages speak of it."""
 
-import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from pooldocs.base.wording import listed
 from pooldocs.expand.about.recipe import Recipe
 from pooldocs.expand.fragments import Fragment, markup
 from pooldocs.inventory import Environment, Pool
+from pooldocs.languages.values import PLAIN
 
 _NOUNS = {"python": "interpreter", "venv": "virtual environment", "conda": "conda environment", "image": "image"}
 
@@ -83,13 +83,14 @@ class Software:
         return launch.kind == "image" and "://" in launch.place and not launch.in_container_universe
 
     @property
-    def image_base(self) -> dict[str, str]:
-        """The head of a definition file that builds on its image."""
-        scheme, is_address, rest = self.env.launch.place.partition("://")
+    def image_base(self) -> dict[str, object]:
+        """The head of a definition file that builds on its image, and whether that names a copy beside the file."""
+        launch = self.env.launch
+        scheme, is_address, rest = launch.place.partition("://")
         if is_address and scheme in ("docker", "oras", "library", "shub"):
-            return {"bootstrap": scheme, "source": rest}
-        is_at_hand = not (is_address or self.env.launch.own)
-        return {"bootstrap": "localimage", "source": scheme if is_at_hand else posixpath.basename(rest or scheme)}
+            return {"bootstrap": scheme, "source": rest, "copied": False}
+        copied = bool(is_address) or launch.own or not PLAIN.fullmatch(launch.place)
+        return {"bootstrap": "localimage", "source": "ours.sif" if copied else launch.place, "copied": copied}
 
     @property
     def releases(self) -> list[str]:

@@ -18,7 +18,28 @@ from pooldocs.tutorial import Walk, action_of, is_taken
 _BARE_PYTHON = "/usr/local/libexec/python"
 _SHARED = f"/home{STAND_IN_FOLDER}shared"  # the machines share /home
 _LOADS = re.compile(r"\b(?:module|ml) ")
+_USES_DOCKER = re.compile(r"(?im)^\s*(?:universe *= *docker\b|docker_image *=|docker run\b)")
+_STARTS_AN_ADDRESS = re.compile(
+    r"(?:container_image *= *|(?:apptainer|singularity) (?:exec|run) .*?)(docker://[\w./:@-]+)"
+)
 _ALREADY_SET = ("HOME", "USER", "LOGNAME")
+
+
+def _lesson_text(walk: Walk) -> str:
+    """Of the steps that every rehearsal of it takes."""
+    taken = filter(None, (action_of(step) for step in walk.steps if is_taken(step, "steps")))
+    return "\n".join(action.snippet.text for action in taken)
+
+
+def _container_obstacle(walk: Walk) -> str:
+    text = _lesson_text(walk)
+    if _USES_DOCKER.search(text):
+        return "Docker is not rehearsed. Use `container_image` or Apptainer, or mark the steps `untested`"
+    known = {catalog.image_name(env.launch.place) for env in walk.pool.environments if env.launch.kind == "image"}
+    for address in _STARTS_AN_ADDRESS.findall(text):
+        if catalog.image_name(address) not in known:
+            return f"a rehearsal has no network, and stands in for {address} only if an environment has that `image`"
+    return ""
 
 
 def obstacle(walk: Walk) -> str:
@@ -30,7 +51,7 @@ def obstacle(walk: Walk) -> str:
         is_essential = env.launch.own or any(build.framework != catalog.TORCH for build in env.builds)
         if packages.missing and is_essential:
             return f"environment {env} needs {listed(packages.missing)}. `pooldocs test --install` fetches that, once"
-    return ""
+    return _container_obstacle(walk)
 
 
 def _parts(env: Environment, text: str) -> Iterator[str]:
@@ -51,9 +72,8 @@ def _parts(env: Environment, text: str) -> Iterator[str]:
 
 
 def software_of(walk: Walk) -> list[str]:
-    """What a label says of a walk's environments. It goes by the steps that every rehearsal of it takes."""
-    taken = filter(None, (action_of(step) for step in walk.steps if is_taken(step, "steps")))
-    text = "\n".join(action.snippet.text for action in taken)
+    """What a label says of a walk's environments."""
+    text = _lesson_text(walk)
     named = (env for env in walk.pool.environments if env.launch.is_named_in(text))
     return list(dict.fromkeys(part for env in named for part in _parts(env, text)))
 
