@@ -72,3 +72,12 @@ def test_an_environment_without_a_framework_serves_no_card():
 def test_an_environment_that_lists_nothing_is_not_passed_in_silence():
     pool = pool_with(["torch==2.8.0"], host("T4"), other={"modules": ["PyTorch/2.1"]})
     assert [finding.code for finding in check_pins(pool)] == ["unknown-build"]
+
+
+@pytest.mark.parametrize(
+    ("arch", "codes"), [("AMD64", []), ("aarch64", ["unknown-build"]), ("arm64", ["unknown-build"])]
+)
+def test_the_catalog_judges_only_its_own_architecture(arch, codes):
+    environments = {"e": {"venv": "/e", "torch": "2.9.1+cu128", "arch": arch}}
+    pool = parse_inventory(inventory_of({"n": host("T4")}, environments=environments)).pools[0]
+    assert [finding.code for finding in check_pins(pool)] == codes

@@ -1,6 +1,15 @@
 """Shipped facts about NVIDIA cards and drivers, and the frameworks' Linux x86-64 wheels. Each row names its source."""
 
-from pooldocs.catalog.builds import Build, Caveat, builds, caveats, find_build, parse_architectures, reported_build
+from pooldocs.catalog.builds import (
+    ARCH,
+    Build,
+    Caveat,
+    builds,
+    caveats,
+    find_build,
+    parse_architectures,
+    reported_build,
+)
 from pooldocs.catalog.cards import Card, Generation, Instance, cards, find_card, generation, mig_instance, model_key
 from pooldocs.catalog.drivers import cuda_major, cuda_of_driver, numbers, older, toolkit_driver
 from pooldocs.catalog.frameworks import FRAMEWORKS, JAX, TENSORFLOW, TORCH, Framework
@@ -15,6 +24,7 @@ from pooldocs.catalog.naming import (
 )
 
 __all__ = [
+    "ARCH",
     "FRAMEWORKS",
     "JAX",
     "TENSORFLOW",

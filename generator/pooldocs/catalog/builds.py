@@ -9,6 +9,8 @@ from packaging.version import Version
 from pooldocs.catalog.frameworks import JAX, TORCH, Framework
 from pooldocs.catalog.tables import rows
 
+ARCH = "x86_64"  # of every wheel in the catalog
+
 
 @dataclass(frozen=True)
 class Build:

@@ -23,6 +23,7 @@ class Environment:
     torch: str | None = None  # that pin as written
     python_version: str | None = None
     line: int = 1  # of the pin
+    arch: str = catalog.ARCH
     has_torch_key: bool = False  # the inventory has that pin under `torch`, and not among the `packages`
 
     def __str__(self) -> str:

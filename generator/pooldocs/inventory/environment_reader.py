@@ -30,21 +30,33 @@ class EnvironmentReader:
         """Raises BadInput."""
         if findings := [*self._launch_mistakes(), *self._package_mistakes()]:
             raise BadInput(*findings)
-        entry, launch = self.entry, self._launch()
-        packages = self._packages()
-        named = catalog.builds_in([Requirement(package) for package in packages])
-        builds = list(named)
-        if entry.image and (tagged := catalog.build_in_image(entry.image)):
-            builds = self._with_tagged(builds, tagged)
-        torch = next((catalog.exact_version(each) for each in named.values() if each.name == "torch"), None)
-        if builds:
-            builds[0] = self._as_stated(builds[0])
+        entry, builds = self.entry, self._builds()
         in_path = re.search(r"/python(3\.[0-9]{1,2})$", entry.python or "")
-        python_version = entry.python_version or (in_path[1] if in_path else None)
-        if not torch and builds and builds[0].framework == catalog.TORCH:
-            torch = str(builds[0])
-        line = self._pin_line()
-        return Environment(self.name, launch, packages, tuple(builds), torch, python_version, line, bool(entry.torch))
+        return Environment(
+            self.name,
+            self._launch(),
+            self._packages(),
+            tuple(builds),
+            torch=self._torch_pin(builds),
+            python_version=entry.python_version or (in_path[1] if in_path else None),
+            line=self._pin_line(),
+            arch=entry.arch,
+            has_torch_key=bool(entry.torch),
+        )
+
+    def _builds(self) -> list[catalog.Build]:
+        builds = list(catalog.builds_in([Requirement(package) for package in self._packages()]))
+        if self.entry.image and (tagged := catalog.build_in_image(self.entry.image)):
+            builds = self._with_tagged(builds, tagged)
+        if self.entry.arch != catalog.ARCH:  # a wheel of the same name holds other code there
+            builds = [replace(build, machine_code=None, ptx=None, confidence="unknown") for build in builds]
+        return [*map(self._as_stated, builds[:1]), *builds[1:]]
+
+    def _torch_pin(self, builds: list[catalog.Build]) -> str | None:
+        """As it is written, or else as the image's tag tells it."""
+        written = (catalog.exact_version(each) for each in map(Requirement, self._packages()) if each.name == "torch")
+        tagged = (str(build) for build in builds if build.framework == catalog.TORCH)
+        return next(written, None) or next(tagged, None)
 
     def _mistake(self, code: Code, key: str, message: str, fix: str) -> Finding:
         line = self.line(key) if key else self.line()

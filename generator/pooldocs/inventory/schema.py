@@ -187,6 +187,7 @@ class EnvironmentEntry(Entry):
         description="Short for `packages: [torch==X, numpy]`. A bare release means what plain `pip install` gives.",
     )
     python_version: Dotted | None = None
+    arch: Annotated[str, _text(values.arch)] = Field(catalog.ARCH, description="The processors that it is built for.")
     architectures: (
         Annotated[str, _text(values.architectures), BeforeValidator(_join, json_schema_input_type=list[str] | str)]
         | None

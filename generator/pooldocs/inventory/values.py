@@ -87,6 +87,13 @@ def architectures(text: str) -> str:
     return _matching(r"(?:(?:sm|compute)_\d{2,3}[af]?[, ]*)+", text, expected)[0].lower()
 
 
+def arch(text: str) -> str:
+    found = _matching("(x86[_-]64|amd64)|(aarch64|arm64)|ppc64le", text, "what `uname -m` prints, such as `aarch64`")
+    if found[1]:
+        return catalog.ARCH
+    return "aarch64" if found[2] else found[0].lower()
+
+
 def uuid(text: str) -> str:
     found = _matching(rf"(?:(GPU|MIG)-)?({_UUID})", text, "the whole UUID, as `nvidia-smi -L` prints it")
     return f"{(found[1] or 'GPU').upper()}-{found[2].lower()}"
