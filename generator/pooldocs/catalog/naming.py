@@ -32,7 +32,7 @@ def exact_version(requirement: Requirement) -> str | None:
     return next(exact, None)
 
 
-def variant_of(requirement: Requirement) -> str:
+def _variant_of(requirement: Requirement) -> str:
     """What its name or extras tell. Without a plugin, JAX computes on the CPU."""
     name = canonicalize_name(requirement.name)
     if plugin := _JAX_PLUGIN.fullmatch(name):
@@ -48,7 +48,7 @@ def build_of(requirement: Requirement, variant: str = "") -> Build | None:
     """What pip would choose today, as far as the catalog knows. `variant` is that of the PyTorch index in use."""
     if (framework := framework_of(requirement)) is None or requirement.url:
         return None
-    variant = variant if framework == TORCH else variant_of(requirement)
+    variant = variant if framework == TORCH else _variant_of(requirement)
     version = exact_version(requirement)
     if version is None:
         offered = [build for build in builds(framework) if (build.variant == variant if variant else build.default)]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from pooldocs import catalog
-from pooldocs.inventory import Environment, Launch, Pool
+from pooldocs.inventory import Environment, Launch, Pool, module_family
 from pooldocs.languages.shell import paths
 from pooldocs.languages.shell.scanner import Word
 
@@ -17,15 +17,11 @@ _EMPTYING = ("purge", "reset", "restore")
 _MODULE_QUERIES = ("av", "avail", "spider", "list", "show", "help", "whatis", "use", "unuse", "save", "keyword")
 
 
-def _family(module: str) -> str:
-    return module.rpartition("/")[0] or module
-
-
 def _is(module: str, loaded: str, pool: Pool) -> bool:
     """Without its version, a name means the inventory's module only if there is no other of that name."""
-    if module == loaded or _family(loaded) == module:
+    if module == loaded or module_family(loaded) == module:
         return True
-    namesakes = {each for env in pool.environments for each in env.launch.modules if _family(each) == loaded}
+    namesakes = {each for env in pool.environments for each in env.launch.modules if module_family(each) == loaded}
     return namesakes == {module}
 
 
@@ -155,7 +151,9 @@ class Session:
             names = words if program == "ml" and verb not in _MODULE_QUERIES else []
         modules = self.modules
         for name in names:  # `-NAME` unloads, and another version replaces the one that is loaded
-            modules = tuple(module for module in modules if _family(module) != _family(name.removeprefix("-")))
+            modules = tuple(
+                module for module in modules if module_family(module) != module_family(name.removeprefix("-"))
+            )
             if not name.startswith("-"):
                 modules += (name,)
         return replace(self, modules=modules)

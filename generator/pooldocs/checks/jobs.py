@@ -44,9 +44,11 @@ class Job:
 
     def without_driver(self) -> Iterator[Finding]:
         for start in self.starts:
+            if not start.container_at or start.session.has_driver:
+                continue
             has_framework = start.env and start.env.builds and (start.is_python or not start.words)
             needs_card = _needs_gpu(start) or (self.match.wants_gpus and has_framework and "pip" not in start.words)
-            if start.container_at and not start.session.has_driver and needs_card:
+            if needs_card:
                 message = "Without `--nv`, the container has no NVIDIA driver, so its program sees no card."
                 yield Finding(Code.NO_NV, *start.container_at, message, "Write `--nv` before the image.")
 

@@ -46,21 +46,23 @@ class _Facts:
         names = {kind.gpu.name for pool in inventory.pools for kind in pool.kinds}
         self.models = {spelling for name in names for spelling in _spellings(name)}
         self.builds = [build for pool in inventory.pools for env in pool.environments for build in env.builds]
+        titles = [build.title for build in self.builds]
+        self.pins = f"The pins are {listed(titles)}." if titles else "Nothing is pinned."
 
     def stale(self, line: str) -> Iterator[tuple[Code, str, str]]:
         for found in _MODEL.finditer(line):
             if catalog.model_key(found[0]) not in self.models:
                 yield Code.STALE_MODEL, f"This names {found[0]}, and no pool has one.", "Print it from `pool.models`."
-        pins = f"The pins are {listed(build.title for build in self.builds)}." if self.builds else "Nothing is pinned."
         for framework, pattern in _VERSIONS.items():
-            releases = [f"{build.release}." for build in self.builds if build.framework == framework]
             for found in pattern.finditer(line):
                 version = found[found.lastindex or 0]
+                releases = (f"{build.release}." for build in self.builds if build.framework == framework)
                 if not any(release.startswith(f"{version}.") for release in releases):
-                    yield Code.STALE_PIN, f"This names {framework.name} {version}. {pins}", "Print `env.build.release`."
+                    message = f"This names {framework.name} {version}. {self.pins}"
+                    yield Code.STALE_PIN, message, "Print `env.build.release`."
         for variant in _VARIANT.findall(line):
             if all(build.variant != variant for build in self.builds):
-                yield Code.STALE_PIN, f"This names {variant}. {pins}", "Print `env.build.variant`."
+                yield Code.STALE_PIN, f"This names {variant}. {self.pins}", "Print `env.build.variant`."
 
 
 def check_prose(inventory: Inventory, pages: Sequence[Page], snippets: Mapping[str, str]) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from pooldocs.inventory.environment import Environment
 from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Sharing
-from pooldocs.inventory.launch import Launch
+from pooldocs.inventory.launch import Launch, module_family
 from pooldocs.inventory.loader import find_inventory, load_inventory, parse_inventory, read_inventory
 from pooldocs.inventory.model import Inventory, Named, Pool
 from pooldocs.inventory.values import Memory
@@ -22,6 +22,7 @@ __all__ = [
     "Sharing",
     "find_inventory",
     "load_inventory",
+    "module_family",
     "parse_inventory",
     "read_inventory",
 ]

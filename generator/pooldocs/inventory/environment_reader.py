@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from packaging.requirements import Requirement
 
@@ -45,7 +46,7 @@ class EnvironmentReader:
         )
 
     def _builds(self) -> list[catalog.Build]:
-        builds = list(catalog.builds_in([Requirement(package) for package in self._packages()]))
+        builds = list(catalog.builds_in(self._requirements))
         if self.entry.image and (tagged := catalog.build_in_image(self.entry.image)):
             builds = self._with_tagged(builds, tagged)
         if self.entry.arch != catalog.ARCH:  # a wheel of the same name holds other code there
@@ -54,7 +55,7 @@ class EnvironmentReader:
 
     def _torch_pin(self, builds: list[catalog.Build]) -> str | None:
         """As it is written, or else as the image's tag tells it."""
-        written = (catalog.exact_version(each) for each in map(Requirement, self._packages()) if each.name == "torch")
+        written = (catalog.exact_version(each) for each in self._requirements if each.name == "torch")
         tagged = (str(build) for build in builds if build.framework == catalog.TORCH)
         return next(written, None) or next(tagged, None)
 
@@ -89,19 +90,23 @@ class EnvironmentReader:
             short = short[:1]
         return tuple(dict.fromkeys([*short, *self.entry.packages]))
 
+    @cached_property
+    def _requirements(self) -> list[Requirement]:
+        return [Requirement(package) for package in self._packages()]
+
     def _package_mistakes(self) -> Iterator[Finding]:
         entry = self.entry
         if entry.python and not (entry.torch or "packages" in entry.model_fields_set):
             message = f"{self.key_path}.torch is missing."
             yield Finding(Code.MISSING_KEY, self.file, self.line(), message, "Add `torch:`, or `packages:`.")
-        frameworks = [each for each in map(Requirement, self._packages()) if catalog.framework_of(each)]
+        frameworks = [each for each in self._requirements if catalog.framework_of(each)]
         for same in grouped(frameworks, lambda requirement: requirement.name):
             if len(same) > 1:
                 yield self._mistake(Code.BAD_VALUE, "packages", f"{same[0].name} is pinned twice.", "Keep one pin.")
 
     def _with_tagged(self, builds: list[catalog.Build], tagged: catalog.Build) -> list[catalog.Build]:
         """The tag tells the variant where the pin is a bare release."""
-        for package in map(Requirement, self._packages()):
+        for package in self._requirements:
             if catalog.framework_of(package) == tagged.framework:
                 stated = catalog.build_of(package, tagged.variant)
                 if stated and not stated.pins(tagged):

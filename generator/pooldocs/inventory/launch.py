@@ -14,9 +14,14 @@ LaunchKind = Literal["python", "venv", "conda", "image", "modules"]
 _WORD_END = r"(?![\w.-])"
 
 
+def module_family(module: str) -> str:
+    """Its name without the version."""
+    return module.rpartition("/")[0] or module
+
+
 def _loading(module: str) -> str:
     """A pattern for a command that loads it, with or without its version."""
-    names = "|".join(map(re.escape, [module, module.rpartition("/")[0] or module]))
+    names = "|".join(map(re.escape, [module, module_family(module)]))
     return rf"\b(?:module|ml) (?:.* )?(?:{names})(?![\w./-])"
 
 

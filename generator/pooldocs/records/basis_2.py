@@ -49,8 +49,7 @@ def walk_basis(walk: Walk, facts: Facts, kind: RecordKind, scope: Scope | None) 
         **basis_1.hardware(walk, facts),
         "cwltool": cwltool.version if cwltool and (cwltool.path or "cwltool") in texts else "",
     }
-    stated = [action.env for action in actions if action.env_is_stated]
-    entered = [env for env in pool.environments if env in stated or env.launch.is_named_in(texts)]
+    entered = walk.environments_in(scope)
     pins = [basis["pin"], *(str(build) for env in entered for build in env.builds)]
     basis["pin"] = "; ".join(sorted(set(filter(None, pins))))
     basis["other packages"] = "; ".join(sorted({package for env in entered for package in env.other_packages}))

@@ -7,7 +7,7 @@ from functools import cached_property
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import slug
 from pooldocs.inventory import Environment, Host, Model, Pool
-from pooldocs.tutorial.steps import Run, Save, Step, action_of
+from pooldocs.tutorial.steps import Run, Save, Scope, Step, action_of, is_taken
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,16 @@ class Walk:
     @cached_property
     def environments(self) -> list[Environment]:
         """Those that its steps may enter."""
-        text, stated = self.text, [action.env for action in self.actions if action.env_is_stated]
+        return self._entered_by(self.actions)
+
+    def environments_in(self, scope: Scope | None) -> list[Environment]:
+        """Those that a run of this scope may enter."""
+        taken = (step for step in self.steps if scope and is_taken(step, scope))
+        return self._entered_by([action for step in taken if (action := action_of(step))])
+
+    def _entered_by(self, actions: list[Save | Run]) -> list[Environment]:
+        text = "\n".join(action.snippet.text for action in actions)
+        stated = [action.env for action in actions if action.env_is_stated]
         return [env for env in self.pool.environments if env in stated or env.launch.is_named_in(text)]
 
     @property

@@ -3,19 +3,14 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
+from pooldocs.languages.shell.paths import in_double_quotes
 from pooldocs.languages.shell.scanner import Script, Spot
-from pooldocs.languages.values import Escape, backslashed, in_comment, only, plain
-
-
-def _double_quoted(value: str) -> str:
-    """A reader pastes into an interactive shell, where `!` is live inside double quotes."""
-    return backslashed(value, '\\"$`').replace("!", "\"'!'\"")
-
+from pooldocs.languages.values import Escape, in_comment, only, plain
 
 _ESCAPES: dict[Spot, Escape] = {
     Spot.BARE: shlex.quote,
     Spot.SINGLE_QUOTED: lambda value: value.replace("'", "'\\''"),
-    Spot.DOUBLE_QUOTED: _double_quoted,
+    Spot.DOUBLE_QUOTED: in_double_quotes,
     Spot.COMMENT: in_comment,
     Spot.DOCUMENT: only(r"[^$`\\\n\r]*"),
     Spot.OTHER: plain,

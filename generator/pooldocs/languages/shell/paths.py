@@ -18,9 +18,15 @@ def comparable(path: str) -> str:
     return re.sub(r"/(?:\.?/)+", "/", f"{path}/").rstrip("/")
 
 
+def in_double_quotes(value: str, *, expands: bool = False) -> str:
+    """A reader pastes into an interactive shell, where `!` is live inside double quotes."""
+    special = '\\"`' if expands else '\\"`$'
+    return backslashed(value, special).replace("!", "\"'!'\"")
+
+
 def as_word(path: str) -> str:
     """One word of shell text, in which only `~` and the variables are live."""
     if not variables_in(path):
         return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(path)
-    escaped = backslashed(re.sub("^~", "$HOME", path), '\\"`').replace("!", "\"'!'\"")
+    escaped = in_double_quotes(re.sub("^~", "$HOME", path), expands=True)
     return f'"{escaped}"'

@@ -1,15 +1,14 @@
 """Provides the real cwltool, at the inventory's version, to the rehearsals whose pages run it."""
 
 import re
-import subprocess
 import sys
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
-from pooldocs.base.findings import NoAnswer
 from pooldocs.inventory import Pool
 from pooldocs.run.rehearsal.cache import cached
+from pooldocs.run.rehearsal.installing import run_installer
 from pooldocs.run.rehearsal.provision import Provision
 from pooldocs.run.rehearsal.python import python_wrapper
 from pooldocs.tutorial import Walk
@@ -21,15 +20,8 @@ _COMPANIONS = ["setuptools<80"]  # older releases import pkg_resources, which la
 def _install(requirements: list[str], folder: Path) -> None:
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check"]
     command = [*pip, "--no-warn-conflicts", "--target", str(folder), *requirements]
-    try:
-        # The mask lets the sandbox's user read what is installed.
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_LIMIT, umask=0o022)
-    except subprocess.TimeoutExpired:
-        raise NoAnswer(f"pip did not install {requirements[0]} within {_LIMIT // 60} minutes.") from None
-    if done.returncode:
-        last = [line[:300] for line in done.stderr.strip().splitlines()[-2:]]
-        advice = "Check `software.cwltool.version` against `cwltool --version`, and that pip reaches its index."
-        raise NoAnswer("\n  ".join([f"pip cannot install {requirements[0]} for the rehearsal:", *last, advice]))
+    advice = "Check `software.cwltool.version` against `cwltool --version`, and that pip reaches its index."
+    run_installer(command, name="pip", what=requirements[0], advice=advice, limit=_LIMIT, last_lines=2)
 
 
 def installed(version: str) -> Path:
@@ -40,7 +32,7 @@ def installed(version: str) -> Path:
 
 
 def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
-    entry, texts = pool.software.cwltool, (action.snippet.text for walk in walks for action in walk.actions)
+    entry, texts = pool.software.cwltool, (walk.text for walk in walks)
     if entry is None or not any(re.search(r"\bcwltool\b", text) or (entry.path or "\0") in text for text in texts):
         return Provision()
     wrapper = python_wrapper("cwltool.sh")

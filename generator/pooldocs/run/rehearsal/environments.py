@@ -12,7 +12,7 @@ from pooldocs.records import STAND_IN_FOLDER
 from pooldocs.run.rehearsal import conda, images, modules, python, wheels
 from pooldocs.run.rehearsal.packages import Packages, host_mounts
 from pooldocs.run.rehearsal.provision import Provision
-from pooldocs.run.rehearsal.sandbox import INSIDE
+from pooldocs.run.rehearsal.sandbox import INSIDE, KIT_INSIDE
 from pooldocs.tutorial import Walk, action_of, is_taken
 
 _BARE_PYTHON = "/usr/local/libexec/python"
@@ -85,7 +85,7 @@ def _prefix(env: Environment) -> Provision:
         return Provision()
     folder = launch.word if launch.own else shlex.quote(launch.folder or f"{conda.NAMED}/{launch.place}")
     pointers = wheels.path_file([f"{INSIDE}/packages/pip"] if launch.own else packages.folders)
-    script = f"{INSIDE}/lib/pooldocs_kit/make-environment.sh"
+    script = f"{KIT_INSIDE}/make-environment.sh"
     command = f"bash -e {script} {_BARE_PYTHON} {launch.kind} {folder} {shlex.quote(pointers)}"
     return Provision(shared_commands=[command]) if launch.own else Provision(commands=[command])
 

@@ -11,12 +11,11 @@ from pooldocs.languages.shell import paths
 from pooldocs.run.rehearsal import python
 from pooldocs.run.rehearsal.packages import Packages
 from pooldocs.run.rehearsal.provision import Provision
-from pooldocs.run.rehearsal.sandbox import INSIDE
+from pooldocs.run.rehearsal.sandbox import INSIDE, KIT_INSIDE
 from pooldocs.run.rehearsal.stage import KIT
 
 _IMAGES = "/home/.images"  # the machines share /home
 _DRAFTS = "/var/lib/images"
-_SCRIPTS = f"{INSIDE}/lib/pooldocs_kit"
 
 
 def _at_its_path(env: Environment, folder: str) -> str:
@@ -39,7 +38,7 @@ def provide(environments: Sequence[Environment]) -> Provision:
     for number, env in enumerate(env for env in environments if env.launch.kind == "image"):
         draft, folder = f"{_DRAFTS}/{number}", f"{_IMAGES}/{number}"
         provision.files |= python.programs(f"{draft}/usr/local/bin", Packages(env).folders)
-        provision.shared_commands.append(f"bash -e {_SCRIPTS}/make-image.sh {draft} {folder}")
+        provision.shared_commands.append(f"bash -e {KIT_INSIDE}/make-image.sh {draft} {folder}")
         if "://" in env.launch.place:
             addresses.append(f"{folder} {catalog.image_name(env.launch.place)}\n")
         elif env.launch.own:

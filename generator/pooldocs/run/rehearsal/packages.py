@@ -4,7 +4,6 @@ PyTorch, NumPy and pip are this machine's own. All others are the real ones, wit
 `pooldocs test --install` puts them into the cache.
 """
 
-import subprocess
 import sys
 import sysconfig
 import tempfile
@@ -20,9 +19,9 @@ from packaging.utils import canonicalize_name
 
 from pooldocs import catalog
 from pooldocs.base.files import cache_folder
-from pooldocs.base.findings import NoAnswer
 from pooldocs.inventory import Environment
 from pooldocs.run.rehearsal.cache import cached, place_of
+from pooldocs.run.rehearsal.installing import run_installer
 from pooldocs.run.rehearsal.sandbox import INSIDE
 
 OF_THE_HOST = ("torch", "numpy", "pip")
@@ -142,14 +141,6 @@ def _install(env: Environment, requirements: Iterable[str], folder: Path) -> Non
         command = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--compile-bytecode"]
         command += ["--python", sys.executable, "--cache-dir", str(cache_folder() / "uv")]
         command += ["--override", overrides.name, "--target", str(folder), "--", *requirements]
-        try:
-            # The mask lets the sandbox's user read what is installed.
-            done = subprocess.run(
-                command, capture_output=True, text=True, errors="replace", timeout=_LIMIT, umask=0o022
-            )
-        except subprocess.TimeoutExpired:
-            raise NoAnswer(f"uv did not install the packages of {env} within {_LIMIT // 60} minutes.") from None
-    if done.returncode:
-        last = [line.strip()[:300] for line in done.stderr.strip().splitlines()[-6:]]
+        what = f"the packages of environment {env}"
         advice = "Check its `packages`, and that pooldocs was installed with `[rehearsal]`."
-        raise NoAnswer("\n  ".join([f"uv cannot install the packages of environment {env}:", *last, advice]))
+        run_installer(command, name="uv", what=what, advice=advice, limit=_LIMIT, last_lines=6)

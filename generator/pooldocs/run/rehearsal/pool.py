@@ -18,7 +18,7 @@ from pooldocs.run import Observer, Result, Stopped, Target, take_walks
 from pooldocs.run.live import REHEARSAL_MARK
 from pooldocs.run.rehearsal import cwltool, environments, matlab
 from pooldocs.run.rehearsal.hardware import cards_file, machines_for
-from pooldocs.run.rehearsal.sandbox import HOME, INSIDE, Sandbox
+from pooldocs.run.rehearsal.sandbox import HOME, INSIDE, KIT_INSIDE, Sandbox
 from pooldocs.run.rehearsal.stage import Stage
 from pooldocs.run.shell import time_limit, writing
 from pooldocs.run.target import script_of
@@ -118,7 +118,7 @@ class Rehearsal(Target):
         script = []
         if machine.worker and machine.worker.cards:
             files["/etc/pooldocs/cards"] = cards_file(machine.worker)
-            script.append(f"install -m 755 {INSIDE}/lib/pooldocs_kit/nvidia-smi /usr/bin\n")
+            script.append(f"install -m 755 {KIT_INSIDE}/nvidia-smi /usr/bin\n")
         for path, text in files.items():
             if path.startswith(f"{HOME}/") and not machine.login:
                 continue  # the machines share their home folders

@@ -19,6 +19,7 @@ from pooldocs.run.rehearsal.stage import KIT, Stage
 from pooldocs.schedulers import Machine
 
 INSIDE = "/opt/pooldocs"  # where a machine finds what is mounted for it
+KIT_INSIDE = f"{INSIDE}/lib/pooldocs_kit"
 HOME = "/home/member"
 _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin"
 
