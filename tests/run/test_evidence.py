@@ -51,3 +51,30 @@ def test_each_framework_gives_its_own_evidence(site, package, lines, code):
     (walk,) = site.write({"inventory.yml": inventory, "docs/index.md": page, "snippets/a.sh": "true\n"}).open().walks
     finding = unproven(walk, facts_in(f"Execution host: n\nGPU: Tesla T4\nDriver: 580.65.06\n{lines}"))
     assert (finding and finding.code) == code
+
+
+@pytest.mark.parametrize(
+    ("each", "step", "code"),
+    [
+        ("per_model", 'run("other.sh")', None),
+        ("per_model", 'run("other.sh", untested="it is slow")', "wrong-evidence"),
+        ("per_model", 'run("other.sh", live=false)', "wrong-evidence"),
+        ("per_model", 'trouble("It fails.", look_for="x", provoke="other.sh", fix="Mend it.")', "wrong-evidence"),
+        ("per_environment", 'run("other.sh")', "wrong-evidence"),
+    ],
+)
+def test_another_environments_build_counts_only_where_the_run_may_have_entered_it(site, each, step, code):
+    environments = {
+        "ours": {"python": "/envs/ours/bin/python", "torch": "2.8.0+cu126"},
+        "other": {"python": "/envs/other/bin/python", "torch": "2.7.1+cu126"},
+    }
+    files = {
+        "inventory.yml": inventory_of({"n": host("T4")}, environments=environments),
+        "docs/index.md": f'---\nneeds: [gpus]\n{each}: true\n---\n{{{{ run("a.sh") }}}}\n\n{{{{ {step} }}}}',
+        "snippets/a.sh": "/envs/ours/bin/python -V\n",
+        "snippets/other.sh": "/envs/other/bin/python -V\n",
+    }
+    walk = site.write(files).open().walks[0]
+    assert walk.env.name == "ours"
+    finding = unproven(walk, facts_in("Execution host: n\nGPU: Tesla T4\nDriver: 580.65.06\nPyTorch: 2.7.1+cu126"))
+    assert (finding and finding.code) == code

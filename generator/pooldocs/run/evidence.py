@@ -56,8 +56,9 @@ def _missing(walk: Walk, facts: Facts) -> list[str]:
 
 
 def _wrong_build(walk: Walk, facts: Facts) -> Finding | None:
-    """A walk that enters several environments may have reported any of them."""
-    entered = list(dict.fromkeys(filter(None, [walk.env, *walk.environments])))
+    """A walk that enters several environments may have reported any of them, unless it is there to prove one."""
+    others = [] if walk.per_environment else walk.environments_in("member")
+    entered = list(dict.fromkeys(filter(None, [walk.env, *others])))
     for framework, version in facts.versions.items():
         pins = {env: pin for env in entered if (pin := env.build_of(framework))}
         is_first = framework == next(iter(facts.versions))  # the one that `Build CUDA` is taken to be about
