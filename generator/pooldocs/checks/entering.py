@@ -11,6 +11,7 @@ from pooldocs.languages.shell import paths
 from pooldocs.languages.shell.scanner import Word
 
 _LONGEST = 4096  # of an assignment, since one can double a variable
+CONDAS = ("conda", "mamba", "micromamba")
 _LOADING = ("load", "add", "try-load", "try-add", "load-any")
 _UNLOADING = ("unload", "rm", "del", "remove")
 _EMPTYING = ("purge", "reset", "restore")
@@ -115,9 +116,9 @@ class Session:
             if len(plain) > 1:  # conda's own script, which is told the environment
                 return self._with_conda(plain[1])
             return replace(self, active=(self.path(posixpath.dirname(plain[0])).removesuffix("/bin"),))
-        if program in ("conda", "mamba", "micromamba") and plain[:1] == ["activate"]:
+        if program in CONDAS and plain[:1] == ["activate"]:
             return self._with_conda(plain[1] if len(plain) > 1 else "base")
-        if "deactivate" in (program, *plain[:1]):
+        if program == "deactivate" or (program in (*CONDAS, "source", ".") and plain[:1] == ["deactivate"]):
             return replace(self, active=self.active[:-1])
         if program == "cd":
             return replace(self, folder=self.path(plain[0]) if plain else "${HOME}")

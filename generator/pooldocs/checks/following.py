@@ -10,7 +10,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from pooldocs import catalog
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput
-from pooldocs.checks.entering import Session, unlisted
+from pooldocs.checks.entering import CONDAS, Session, unlisted
 from pooldocs.inventory import Environment
 from pooldocs.languages.escaping import language_of
 from pooldocs.languages.shell.commands import Command, commands_in
@@ -167,7 +167,7 @@ class Follower:
             self._shell(arguments, deeper, session)
         elif program in ("apptainer", "singularity"):
             self._container(words, deeper, session)
-        elif program in ("conda", "mamba", "micromamba") and arguments[:1] == ["run"]:
+        elif program in CONDAS and arguments[:1] == ["run"]:
             self._conda_run(arguments[1:], deeper, session)
         elif program == "uv" and arguments[:1] == ["run"]:
             self._uv_run(arguments[1:], deeper, session)
