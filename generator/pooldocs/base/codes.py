@@ -75,10 +75,12 @@ class Code(StrEnum):
     UNKNOWN_CARD = "unknown-card", _warning(_BUILDS, "The card's capability is neither given nor in the catalog")
     UNKNOWN_DRIVER = "unknown-driver", _warning(_BUILDS, "A GPU host has no `driver`")
     PTX_ONLY = "ptx-only", _warning(_BUILDS, "The build runs on the card only by compiling at first use")
-    CAVEAT = "caveat", _warning(_BUILDS, "A known failure in spite of a matching architecture", per_walk=True)
+    CAVEAT = "caveat", _warning(_BUILDS, "A known failure in spite of a matching architecture, or one library without code for the card", per_walk=True)
     UNUSED_ENVIRONMENT = "unused-environment", _warning(_BUILDS, "A CUDA environment runs on no card of its pool")
     REPLACES_PIN = "replaces-pin", _warning(_BUILDS, "An install line gives another build than the pin. If that fails on a card, the code is that of the failure.", per_walk=True)
-    NO_TORCH = "no-torch", _error(_BUILDS, "`--inspect` found no PyTorch at the path")
+    NO_TORCH = "no-torch", _error(_BUILDS, "`--inspect` found no package or library at the path, or cannot open it")
+    DAMAGED_LIBRARY = "damaged-library", _warning(_BUILDS, "A library is cut or damaged, so its GPU code is not known. The others were read.")
+    STALE_INSTALLED = "stale-installed", _warning(_BUILDS, "An environment's `installed` was read before its pin changed, and is not used")
     OLD_SCHEDULER = "old-scheduler", _error(_BUILDS, "This HTCondor cannot share cards (23.8.1 until 24.0.1), or has no `require_gpus` (before 9.8)")
     UNKNOWN_VERSION = "unknown-version", _warning(_BUILDS, "The pool shares cards and has no `version`")
 
@@ -124,6 +126,7 @@ class Code(StrEnum):
     WRONG_HOST = "wrong-host", _error(_SYNC, "The inventory has that UUID on another host: check `--host`")
     WHICH_CARD = "which-card", _warning(_SYNC, "Of several like cards one is excluded, and only its `uuid` can tell which")
     UNNAMED_CARD = "unnamed-card", _warning(_SYNC, "The source cannot name a model or MIG instance. With `--write` and nothing else to write, an error.")
+    NOT_INSTALLED = "not-installed", _warning(_SYNC, "An environment is on this machine, without the framework that it pins")
     NOT_EDITED = "not-edited", _error(_SYNC, "The edit failed its own check, or the file changed meanwhile, so nothing was written")
 
     NO_WALK = "no-walk", _error(_WALKS, "There was nothing to run")

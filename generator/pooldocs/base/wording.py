@@ -36,3 +36,8 @@ def suggestion(word: str, known: Iterable[str], kind: str = "names") -> str:
 
 def slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+
+
+def printable(name: str, most: int = 300) -> str:
+    """A name from someone else's files, on one line."""
+    return " ".join("".join(each if each.isprintable() else "?" for each in name[-most:]).split()) or "?"

@@ -7,20 +7,23 @@ from pooldocs.catalog.builds import (
     builds,
     caveats,
     find_build,
+    in_order,
     parse_architectures,
     reported_build,
 )
 from pooldocs.catalog.cards import Card, Generation, Instance, cards, find_card, generation, mig_instance, model_key
-from pooldocs.catalog.drivers import cuda_major, cuda_of_driver, numbers, older, toolkit_driver
+from pooldocs.catalog.drivers import cuda_major, cuda_of_driver, cuda_of_ptx, numbers, older, toolkit_driver
 from pooldocs.catalog.frameworks import FRAMEWORKS, JAX, TENSORFLOW, TORCH, Framework
 from pooldocs.catalog.naming import (
     build_in_image,
     build_of,
     builds_in,
     exact_version,
+    framework_named,
     framework_of,
     image_name,
     image_of,
+    is_nvidias,
 )
 
 __all__ = [
@@ -43,13 +46,17 @@ __all__ = [
     "caveats",
     "cuda_major",
     "cuda_of_driver",
+    "cuda_of_ptx",
     "exact_version",
     "find_build",
     "find_card",
+    "framework_named",
     "framework_of",
     "generation",
     "image_name",
     "image_of",
+    "in_order",
+    "is_nvidias",
     "mig_instance",
     "model_key",
     "numbers",

@@ -1,12 +1,13 @@
 """Builds of each framework: which GPU code each one holds."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
 from packaging.version import Version
 
-from pooldocs.catalog.frameworks import JAX, TORCH, Framework
+from pooldocs.catalog.frameworks import JAX, TENSORFLOW, TORCH, Framework
 from pooldocs.catalog.tables import rows
 
 ARCH = "x86_64"  # of every wheel in the catalog
@@ -27,7 +28,9 @@ class Build:
     glibc: str = ""
     confidence: str = "unknown"
     source: str = ""
-    framework: Framework = TORCH
+    framework: Framework = TORCH  # or any other package with GPU code
+    open_ended: bool = False  # it serves every card from its lowest target up
+    partly_read: bool = False  # a damaged library may hold more
 
     def __str__(self) -> str:
         return f"{self.release}+{self.variant}" if self.variant else self.release
@@ -35,13 +38,13 @@ class Build:
     @property
     def title(self) -> str:
         """`torch 2.8.0+cu126`, `tensorflow 2.22.0`, `jax[cuda12] 0.10.2`."""
-        return self.requirement.replace("==", " ")
+        return self.requirement.replace("==", " ").strip()
 
     @property
     def requirement(self) -> str:
         """For pip."""
-        if self.framework == TORCH:
-            return f"torch=={self}"
+        if self.framework not in (TENSORFLOW, JAX):
+            return f"{self.framework.name}=={self}"
         if self.framework == JAX:
             return f"jax=={self.release}" if self.variant == "cpu" else f"jax[{self.variant}]=={self.release}"
         return f"tensorflow-cpu=={self.release}" if self.variant == "cpu" else f"tensorflow=={self.release}"
@@ -65,6 +68,12 @@ class Build:
         if self.framework == TORCH and not self.variant:
             return same_release
         return same_release and found.variant == self.variant
+
+    def has_code_of(self, found: "Build") -> bool:
+        """Whether what was found is what this says, as far as it says anything."""
+        same_ptx = self.ptx is None or set(self.ptx) == set(found.ptx or ())
+        same_cuda = (self.cuda or "").partition(".")[0] == (found.cuda or "").partition(".")[0]
+        return set(self.machine_code or ()) == set(found.machine_code or ()) and same_ptx and same_cuda
 
     @property
     def cpu_only(self) -> bool:
@@ -151,6 +160,11 @@ def reported_build(version: str, cuda: str | None, framework: Framework = TORCH)
 def parse_architectures(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Machine code and PTX targets of a list such as `sm_80 sm_90 compute_90`."""
     return tuple(re.findall(r"sm_(\d+[af]?)", text)), tuple(re.findall(r"compute_(\d+[af]?)", text))
+
+
+def in_order(targets: Iterable[str]) -> list[str]:
+    """Each once: machine code before PTX, and older cards first."""
+    return sorted(set(targets), key=lambda target: (target[0] != "s", int(re.sub(r"\D", "", target)), target))
 
 
 @cache

@@ -44,3 +44,8 @@ def cuda_of_driver(driver: str) -> str:
     toolkits = rows("toolkits")
     reached = [row for row in toolkits if numbers(row["driver"])[0] <= numbers(driver)[0]]
     return (reached[-1] if reached else toolkits[0])["cuda"]
+
+
+def cuda_of_ptx(version: tuple[int, int]) -> str | None:
+    """The first toolkit that writes this version of PTX."""
+    return next((row["cuda"] for row in rows("ptx") if numbers(row["ptx"]) == version), None)

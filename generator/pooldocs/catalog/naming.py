@@ -16,10 +16,27 @@ _JAX_PLAIN_CUDA = "cuda12"  # what `jax[cuda]` stands for, in every release that
 _TORCH_IMAGE = re.compile(r"pytorch/pytorch:(\d+\.\d+\.\d+)-cuda(\d+)\.(\d)(?:\.\d+)?-cudnn\d+-(?:runtime|devel)")
 _TENSORFLOW_IMAGE = re.compile(r"tensorflow/tensorflow:(\d+\.\d+\.\d+)(-gpu)?(?:-jupyter)?")
 _FIRST_WITH_CUDNN_9 = "2.4"
+_NVIDIAS = re.compile(
+    r"lib(?:cu(?:blas|dart|dnn|dss|fft|file|inj|pti|rand|solver|sparse|statevec|tensor)|nccl|npp"
+    r"|nv(?:blas|comp|idia|infer|JitLink|jpeg|perf|rtc|shmem))"
+)
+
+
+def framework_named(package: str) -> Framework | None:
+    """That an installed package is a part of."""
+    return JAX if package == "jaxlib" else _framework_pinned_by(package)
+
+
+def is_nvidias(package: str, library: str) -> bool:
+    """By the library's name too, since wheels and images bring copies."""
+    return package.startswith("nvidia-") or bool(_NVIDIAS.match(library))
 
 
 def framework_of(requirement: Requirement) -> Framework | None:
-    name = canonicalize_name(requirement.name)
+    return _framework_pinned_by(canonicalize_name(requirement.name))
+
+
+def _framework_pinned_by(name: str) -> Framework | None:
     if _JAX_PLUGIN.fullmatch(name):
         return JAX
     if name == "tensorflow-cpu":

@@ -78,7 +78,9 @@ def _keeping(env: Environment, pin: catalog.Build) -> str:
 
 def _failure(build: catalog.Build, env: Environment, pool: Pool) -> tuple[Code, str] | None:
     """Why it does not run on some of the environment's cards."""
-    with_it = replace(env, builds=(build,), python_version=None)  # pip finds a wheel for the Python, or stops
+    with_it = replace(
+        env, builds=(build,), extensions=(), python_version=None
+    )  # pip finds a wheel for the Python, or stops
     fits = {kind: compat.fit(with_it, kind.gpu) for kind in compat.kinds_for(env, pool)}
     first = next((fit for fit in fits.values() if fit.fails), None)
     if not (first and first.code):

@@ -15,7 +15,8 @@ from pooldocs.schedulers import Match, Unfenceable, scheduler_of
 
 def _fence_advice(pool: Pool, env: Environment | None) -> str:
     if env and not compat.kinds_for(env, pool):
-        return f"That runs on no card of this pool. {advice(pool, env.build.framework)}"
+        build = compat.fit(env, pool.kinds[0].gpu).build or env.judged[0]
+        return f"That runs on no card of this pool. {advice(pool, build.framework)}"
     try:
         return f"This keeps it where it runs:\n{scheduler_of(pool).request_lines(pool, env, None)}"
     except Unfenceable as problem:

@@ -32,14 +32,25 @@ def _as_keys(build: catalog.Build, served: Sequence[Gpu]) -> list[str]:
 
 def advice(pool: Pool, framework: catalog.Framework = catalog.TORCH, env: Environment | None = None) -> str:
     """What to pin so that every card is served. `env` is where it would go."""
-    gpus = [kind.gpu for kind in compat.kinds_for(None, pool)]
+    if framework not in catalog.FRAMEWORKS:
+        rebuild = f"Install a build of {framework} for these cards and run `pooldocs sync --environments --write`"
+        return f"{rebuild}, or add an environment without it."
+    kinds = compat.kinds_for(None, pool)
+    gpus = [kind.gpu for kind in kinds]
+    unjudged = [kind for kind in kinds if not (kind.gpu.capability and kind.gpu.driver)]
+    which = "the cards, as far as they are known" if unjudged else "every card"
+    doubt = []
+    if unjudged:
+        doubt = [f"Not judged, for want of a capability or a driver: {described(unjudged)}."]
+    if not any(gpu.capability for gpu in gpus):
+        return "\n".join(["No build can be recommended.", *doubt])
     pinned = env.build_of(framework) if env else None
     python = env.python_version if env else None
     if builds := compat.alternatives(gpus, pinned.release if pinned else "", python, framework):
         named = ", ".join(f"{_named(build)} ({why})" for build, why in builds.items())
-        return f"Builds that run on every card: {named}."
+        return "\n".join([f"Builds that run on {which}: {named}.", *doubt])
     plan, unserved = compat.cover(gpus, python, framework)
-    lines = ["No single build runs on every card."]
+    lines = [f"No single build runs on {which}."]
     if plan:
         lines = [f"{lines[0]} The fewest environments that do:", "environments:"]
     for build, served in plan.items():
@@ -47,11 +58,15 @@ def advice(pool: Pool, framework: catalog.Framework = catalog.TORCH, env: Enviro
     if unserved:
         cards = listed(f"{gpu.name} on {gpu.host}" for gpu in unserved)
         lines.append(f"No known build runs on {cards}: change the driver or Python, or give the card an `exclude`.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *doubt])
 
 
 def _advice_on(pool: Pool, env: Environment, fit: compat.Fit) -> str:
-    return advice(pool, (fit.build or env.build).framework, env)
+    build = fit.build or env.judged[0]
+    if build in env.own_builds:
+        lead = "That is the code which `sync` found in it. Of the makers' own wheels:"
+        return f"{lead}\n{advice(pool, build.framework, env)}"
+    return advice(pool, build.framework, env)
 
 
 def _drivers(pool: Pool, kinds: list[Kind]) -> Iterator[Finding]:
@@ -95,21 +110,25 @@ def _unserved(pool: Pool, judged: list[Environment], kinds: list[Kind]) -> Itera
 
 
 def _how_to_read(env: Environment, build: catalog.Build) -> str:
-    if build.framework != catalog.TORCH:
-        return "Give its `architectures` and `cuda`, if you know them."
-    path = env.python if env.launch.folder or env.launch.kind == "python" else "PATH_OF_ITS_PYTHON"
-    return f"Run `pooldocs wheels --inspect {path}` and add the `architectures` that it prints."
+    if build.partly_read:
+        return "Install it again, and run `pooldocs sync --environments --write`."
+    if build in env.extensions:
+        return "Give the environment its `cuda`, if you know it."
+    if env.launch.own or "://" in env.launch.place:
+        return "Run `pooldocs wheels --inspect PATH` on a copy of it, and add the `architectures` that it prints."
+    return "Run `pooldocs sync --environments --write` on a machine that has it, or give its `architectures`."
 
 
 def _doubts(pool: Pool, env: Environment) -> Iterator[Finding]:
     fits = {kind: compat.fit(env, kind.gpu) for kind in compat.kinds_for(env, pool)}
     for same in grouped(fits, lambda kind: (fits[kind].code, fits[kind].build)):
         fit = fits[same[0]]
-        build = fit.build or env.build
+        build = fit.build or env.judged[0]
         if fit.code == Code.UNKNOWN_BUILD:
             message = f"Whether {build.title} runs on {described(same)} is not known: it {fit.reason}."
             fix = _how_to_read(env, build)
-            if siblings := [other for other in catalog.builds(build.framework) if other.release == build.release]:
+            known = catalog.builds(build.framework) if build in env.builds else ()
+            if siblings := [other for other in known if other.release == build.release]:
                 fix += f" Known: {listed(map(_named, siblings))}."
             yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, fix)
         elif fit.code == Code.PTX_ONLY:
@@ -125,9 +144,25 @@ def _doubts(pool: Pool, env: Environment) -> Iterator[Finding]:
             yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, _how_to_read(env, build))
 
 
+def _gaps(pool: Pool, env: Environment) -> Iterator[Finding]:
+    hit = [(gap, kind) for kind in compat.kinds_for(env, pool) for gap in compat.gaps(env.installed, kind.gpu)]
+    for pairs in grouped(hit, lambda pair: pair[0]):
+        message = f"Environment {env.name} on {described([kind for _, kind in pairs])}: {pairs[0][0].text}."
+        fix = "The card's pages say so. If that will do, write `# pooldocs: allow caveat` on this line."
+        yield Finding(Code.CAVEAT, pool.file, env.line, message, fix)
+
+
+def _outdated(pool: Pool) -> Iterator[Finding]:
+    for env in pool.environments:
+        if env.outdated:
+            message = f"What `installed` says of environment {env.name} is not used: {env.outdated} is not its pin."
+            fix = "Once the pin is installed, run `pooldocs sync --environments --write`. Or remove `installed`."
+            yield Finding(Code.STALE_INSTALLED, pool.file, env.line, message, fix)
+
+
 def _unused(pool: Pool, env: Environment, gpu: Gpu) -> Iterator[Finding]:
     fit = compat.fit(env, gpu)
-    if not compat.kinds_for(env, pool) and not all(build.cpu_only for build in env.builds):
+    if not compat.kinds_for(env, pool) and not all(build.cpu_only for build in env.judged):
         message = f"Environment {env.name} runs on no card of pool {pool.name}: {fit.sentence}."
         yield Finding(Code.UNUSED_ENVIRONMENT, pool.file, env.line, message, _advice_on(pool, env, fit))
 
@@ -151,14 +186,15 @@ def _fences(pool: Pool) -> Iterator[Finding]:
 
 def check_pins(pool: Pool) -> list[Finding]:
     kinds = compat.kinds_for(None, pool)
-    judged = [env for env in pool.environments if env.builds]
-    findings = list(_drivers(pool, kinds))
+    judged = [env for env in pool.environments if env.judged]
+    findings = [*_drivers(pool, kinds), *_outdated(pool)]
     if judged:
         findings += _unserved(pool, judged, kinds)
     if not kinds:
         return findings
     sound = not errors(findings)
     findings += _undescribed(pool)
+    findings += (finding for env in pool.environments for finding in _gaps(pool, env))
     for env in judged:
         findings += _doubts(pool, env)
         if sound:

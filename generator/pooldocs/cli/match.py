@@ -69,7 +69,7 @@ def _lines(match: Match, pool: Pool) -> Iterator[str]:
         yield f"It asks for no GPU, and can run on {listed(match.hosts)}."
 
     def runs_on(gpu: Gpu) -> tuple[str, ...]:
-        return tuple(env.name for env in pool.environments if env.builds and not compat.fit(env, gpu).fails)
+        return tuple(env.name for env in pool.environments if env.judged and not compat.fit(env, gpu).fails)
 
     for same in grouped(match.gpus, runs_on):
         note = f" (environment: {listed(runs_on(same[0]), 'or') or 'none'})" if pool.environments else ""

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
@@ -107,6 +108,50 @@ def _report_rest(comparison: sync.Comparison, before: Pool, after: Pool, written
             _echo_some([str(finding) for finding in new])
 
 
+def _report(
+    draft: sync.Draft, edited: sync.Draft, pool: Pool, comparison: sync.Comparison, source: str, about: str, write: bool
+) -> None:
+    drift = comparison.drift
+    if drift:
+        click.echo(f"Pool {pool.name} has {counted(len(drift), 'difference')} from {source}:")
+    if drift and write:
+        _echo_some([f"  {one.subject}: {one.text}" for one in drift])
+    elif drift:
+        _report_drift(draft, edited, drift)
+    elif (comparison.compared or comparison.environments) and not comparison.unnamed:
+        click.echo(f"No drift: pool {pool.name} agrees with {source} about {about}.")
+    _report_rest(comparison, pool, edited.inventory.pools[pool.name], write)
+
+
+def _conclude(draft: sync.Draft, comparisons: list[sync.Comparison], write: bool, changed: bool) -> NoReturn:
+    drift = any(comparison.drift for comparison in comparisons)
+    if write:
+        click.echo(f"Wrote {draft.path.name}." if changed else f"{draft.path.name} is unchanged.")
+        if draft.inventory.example and any(comparison.drift and comparison.compared for comparison in comparisons):
+            click.echo("It still says `example: true`. Remove that line once its hosts are your own.")
+    elif drift:
+        click.echo("Run this again with --write to bring the inventory up to date.")
+    sys.exit(1 if not write and (drift or any(comparison.unnamed for comparison in comparisons)) else 0)
+
+
+def _sync_environments(folder: Path, pool_name: str | None, write: bool) -> NoReturn:
+    """Those of every pool, unless one is named."""
+    with locked(find_inventory(folder)) if write else nullcontext():
+        draft = sync.Draft.open(folder)
+        pools = [choose_pool(draft.inventory, pool_name)] if pool_name else draft.inventory.pools
+        comparisons = {pool: sync.Comparison() for pool in pools}
+        for pool, comparison in comparisons.items():
+            sync.compare_environments(pool, comparison)
+        edited = draft.edited(edit for comparison in comparisons.values() for edit in comparison.edits)
+        changed = write and edited.save()
+    for pool, comparison in comparisons.items():
+        about = counted(comparison.environments, "environment")
+        _report(draft, edited, pool, comparison, "this machine", about, write)
+    if not any(comparison.environments or comparison.unnamed for comparison in comparisons.values()):
+        click.echo("No environment was read. Run this on a machine that has them, such as the login host.")
+    _conclude(draft, list(comparisons.values()), write, changed)
+
+
 @click.command("sync")
 @click.argument("file", required=False)
 @pool_option
@@ -119,6 +164,7 @@ def _report_rest(comparison: sync.Comparison, before: Pool, after: Pool, written
     type=click.Choice(list(SCHEDULERS)),
     help="Of the pool to ask or to make. Default: the first pool's, or the one that is installed here.",
 )
+@click.option("--environments", is_flag=True, help="Read only the environments on this machine, and ask no scheduler.")
 @click.option("--remove-missing", is_flag=True, help="Take a host that the pool does not list to be gone.")
 @click.option(
     "--timeout",
@@ -134,6 +180,7 @@ def command(
     host: str | None,
     write: bool,
     scheduler: str | None,
+    environments: bool,
     remove_missing: bool,
     timeout: int,
 ) -> None:
@@ -144,6 +191,10 @@ def command(
     `nvidia-smi -L`.
     """
     folder = Path.cwd()
+    if environments:
+        if file or host or scheduler or remove_missing:
+            raise click.UsageError("--environments reads no hosts, so it goes only with --pool and --write.")
+        _sync_environments(folder, pool_name, write)
     draft = _opened(folder, write)
     if file is None:
         if draft and (pool_name or not scheduler):
@@ -161,6 +212,7 @@ def command(
         comparison = sync.compare(draft, pool, observation, remove_missing)
         if write and not comparison.compared:
             raise BadInput(*(replace(finding, fatal=True) for finding in comparison.unnamed))
+        sync.compare_environments(pool, comparison)
         drift, edited = comparison.drift, draft
         if write:
             edited = sync.updated(draft, pool, observation, comparison, date.today())
@@ -168,20 +220,5 @@ def command(
             edited = draft.edited(comparison.edits)
         changed = write and edited.save()
 
-    if drift:
-        click.echo(f"Pool {pool.name} has {counted(len(drift), 'difference')} from {observation.source}:")
-    if drift and write:
-        _echo_some([f"  {one.subject}: {one.text}" for one in drift])
-    elif drift:
-        _report_drift(draft, edited, drift)
-    elif not comparison.unnamed:
-        hosts = counted(comparison.compared, "host")
-        click.echo(f"No drift: pool {pool.name} agrees with {observation.source} about {hosts}.")
-    _report_rest(comparison, pool, edited.inventory.pools[pool.name], write)
-    if write:
-        click.echo(f"Wrote {draft.path.name}." if changed else f"{draft.path.name} is unchanged.")
-        if drift and draft.inventory.example:
-            click.echo("It still says `example: true`. Remove that line once its hosts are your own.")
-    elif drift:
-        click.echo("Run this again with --write to bring the inventory up to date.")
-    sys.exit(1 if not write and (drift or comparison.unnamed) else 0)
+    _report(draft, edited, pool, comparison, observation.source, counted(comparison.compared, "host"), write)
+    _conclude(draft, [comparison], write, changed)

@@ -1,5 +1,6 @@
 """`pooldocs wheels`"""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed
 from pooldocs.catalog import Build, Framework
 from pooldocs.checks import advice
+from pooldocs.cli._inspection import Inspection
 from pooldocs.cli._options import choose_pool, pool_option
-from pooldocs.compat.installed import inspect
+from pooldocs.compat.installed import place_at, read_contents
 from pooldocs.inventory import Environment, Gpu, Pool, find_inventory, load_inventory
 
 _WORDS = {"yes": "yes", "no": "no", "unknown": "?"}
@@ -41,10 +43,11 @@ def _pinned(pool: Pool, framework: Framework) -> dict[Build, Environment]:
     return {build: env for env in pool.environments if (build := env.build_of(framework))}
 
 
-def _table(pool: Pool, gpus: Sequence[Gpu], framework: Framework) -> Iterator[str]:
-    pinned = _pinned(pool, framework)
+def _table(
+    shown: Sequence[Build], pinned: dict[Build, Environment], gpus: Sequence[Gpu], framework: Framework
+) -> Iterator[str]:
     pins = {str(build): env for build, env in pinned.items()}
-    builds = {str(build): build for build in (*catalog.builds(framework), *pinned)}
+    builds = {str(build): build for build in shown}
     width = max(map(len, builds)) + 4
     yield f"  {'build':{width}}" + "".join(f"{number:<5}" for number in range(1, len(gpus) + 1)) + "why not"
     for name, build in builds.items():
@@ -63,43 +66,45 @@ def _caveats(builds: Sequence[Build], gpus: Sequence[Gpu]) -> Iterator[str]:
         yield f"Note for {listed(gpu for _, gpu in same)}: {same[0][0].text}."
 
 
-def _survey(pool: Pool, framework: Framework) -> Iterator[str]:
+def _survey(pool: Pool, framework: Framework, every_build: bool) -> Iterator[str]:
     if not (gpus := _columns(pool)):
         yield f"Pool {pool.name} has no GPUs, so any build will do. `pooldocs sync --write` reads them from the pool."
         return
     pinned = _pinned(pool, framework)
-    yield from (*_table(pool, gpus, framework), "", f"The cards of pool {pool.name}:", *_legend(gpus, framework), "")
-    yield from _caveats(list(pinned), gpus)
     yield advice(pool, framework, next(iter(pinned.values()), None))
-
-
-def _inspect(path: Path, pool: Pool | None) -> None:
-    """Prints keys that can be pasted into an environment, and the verdicts as comments."""
-    installed = inspect(path)
-    build = installed.build
-    facts = {"torch": build, "cuda": build.cuda, "architectures": build.architectures}
-    for key, value in (facts | {"python_version": installed.python_version}).items():
-        click.echo(f"{key}: {value}" if value else f"# {key}: {'none' if build.cpu_only else 'not found'}")
-    for gpu in _columns(pool) if pool else ():
-        verdict = compat.judge(build, gpu, installed.python_version)
-        click.echo(f"# {gpu.name} on {gpu.host}: {verdict.answer}, it {verdict.reason}")
+    yield from ("", f"The cards of pool {pool.name}:", *_legend(gpus, framework), "")
+    if shown := [*(catalog.builds(framework) if every_build else ()), *pinned]:
+        yield from _table(shown, pinned, gpus, framework)
+    yield from _caveats(list(pinned), gpus)
+    if not every_build:
+        yield f"--all shows each of the {len(catalog.builds(framework))} builds in the catalog."
 
 
 @click.command("wheels")
 @pool_option
-@click.option("--inspect", "path", type=click.Path(path_type=Path), help="A wheel, an interpreter or its environment.")
+@click.option(
+    "--inspect",
+    "path",
+    type=click.Path(path_type=Path),
+    help="List the GPU code in a wheel, a library, an interpreter or its environment, a folder image or a .sif file.",
+)
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="Of that list.")
+@click.option("--all", "every_build", is_flag=True, help="Show a row for each build in the catalog.")
 @click.option(
     "--framework",
     type=click.Choice(list(_FRAMEWORKS), case_sensitive=False),
     help="Whose builds to show. Default: PyTorch's, unless the pool pins only another.",
 )
-def command(pool_name: str | None, path: Path | None, framework: str | None) -> None:
-    """Show which builds fit the pool, or what a PyTorch wheel or environment really holds."""
+def command(pool_name: str | None, path: Path | None, style: str, every_build: bool, framework: str | None) -> None:
+    """Recommend a build for the pool, or show what a wheel, an environment or an image really holds."""
+    if style == "json" and path is None:
+        raise click.UsageError("--format json goes with --inspect.")
     pool = None
     if path is None or pool_name or find_inventory(Path.cwd()).exists():
         pool = choose_pool(load_inventory(Path.cwd()), pool_name, lambda pool: pool.models)
     if path:
-        _inspect(path, pool)
+        inspection = Inspection(read_contents(place_at(path)), _columns(pool) if pool else [])
+        click.echo(json.dumps(inspection.as_json(), indent=2) if style == "json" else "\n".join(inspection.lines()))
     elif pool:
         usual = next((each for each in catalog.FRAMEWORKS if _pinned(pool, each)), catalog.TORCH)
-        click.echo("\n".join(_survey(pool, _FRAMEWORKS[framework] if framework else usual)))
+        click.echo("\n".join(_survey(pool, _FRAMEWORKS[framework] if framework else usual, every_build)))

@@ -1,11 +1,13 @@
 """Does this environment or build run on this card and driver, and which build would?"""
 
 from pooldocs.compat.advice import alternatives, cover, last_release
+from pooldocs.compat.gaps import Gap, gaps
 from pooldocs.compat.verdict import (
     Fit,
     Verdict,
     capability_range,
     caveats_for,
+    code_for,
     driver_too_new,
     environments_for,
     fit,
@@ -16,14 +18,17 @@ from pooldocs.compat.verdict import (
 
 __all__ = [
     "Fit",
+    "Gap",
     "Verdict",
     "alternatives",
     "capability_range",
     "caveats_for",
+    "code_for",
     "cover",
     "driver_too_new",
     "environments_for",
     "fit",
+    "gaps",
     "judge",
     "kinds_for",
     "last_release",

@@ -54,11 +54,19 @@ def _reaches(target: str, capability: float, *, is_ptx: bool) -> bool:
     return card >= built and (card // 10 == built // 10 or (is_ptx and not suffix))
 
 
-def _code(build: Build, capability: float | None, driver: str | None) -> Verdict:
+def code_for(build: Build, capability: float | None, driver: str | None) -> Verdict:
+    """Whether it has any for the card."""
     major = catalog.cuda_major(build.cuda) if build.cuda else None
     if capability is None:
         return Verdict("unknown", Code.UNKNOWN_CARD, "cannot be judged without the card's capability")
     missing = Verdict("no", Code.NO_KERNEL, f"has no code for capability {capability}")
+    if build.partly_read:
+        missing = Verdict("unknown", Code.UNKNOWN_BUILD, "has a damaged library, and no other with code for it")
+    if build.open_ended and build.machine_code:
+        lowest = build.machine_code[0]
+        return (
+            missing if round(capability * 10) < int(lowest) else Verdict("yes", None, f"has code from sm_{lowest} up")
+        )
     if build.machine_code is None:
         if major and capability < major.lowest_capability:
             return missing
@@ -113,7 +121,7 @@ def _judge(
 ) -> Verdict:
     if build.cpu_only:
         return Verdict("no", Code.CPU_BUILD, "has no CUDA code at all")
-    verdicts = [_code(build, capability, driver), *_objections(build, capability, driver, glibc, python)]
+    verdicts = [code_for(build, capability, driver), *_objections(build, capability, driver, glibc, python)]
     return min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.answer))
 
 
@@ -124,10 +132,10 @@ def judge(build: Build, gpu: Gpu, python: str | None = None) -> Verdict:
 
 def fit(env: Environment, gpu: Gpu) -> Fit:
     """Whether an environment runs on a card. Everything that needs to know asks this."""
-    if not env.builds:
+    if not env.judged:
         return Fit("unknown", Code.UNKNOWN_BUILD, "holds no framework that the catalog knows", None)
     fits = []
-    for build in env.builds:
+    for build in env.judged:
         verdict = judge(build, gpu, env.python_version)
         fits.append(Fit(verdict.answer, verdict.code, verdict.reason, build))
     return min(fits, key=lambda each: (_WORST_FIRST.index(each.answer), each.code is None))
@@ -149,12 +157,12 @@ def kinds_for(env: Environment | None, among: Pool | Model) -> list[Kind]:
 
 
 def environments_for(pool: Pool, among: Pool | Model) -> list[Environment]:
-    """Those with a framework that run on some of these cards, in the inventory's order; those in doubt come last."""
+    """Those with GPU code that run on some of these cards, in the inventory's order; those in doubt come last."""
 
     def in_doubt(env: Environment) -> bool:
         return all(fit(env, kind.gpu).answer != "yes" for kind in among.kinds)
 
-    return sorted((env for env in pool.environments if env.builds and kinds_for(env, among)), key=in_doubt)
+    return sorted((env for env in pool.environments if env.judged and kinds_for(env, among)), key=in_doubt)
 
 
 def capability_range(build: Build) -> tuple[float | None, float | None]:
@@ -162,11 +170,11 @@ def capability_range(build: Build) -> tuple[float | None, float | None]:
     targets = [_target(target)[0] for target in (*(build.machine_code or ()), *(build.ptx or ()))]
     if not targets:
         return None, None
-    return min(targets) / 10, None if build.ptx else (max(targets) // 10 * 10 + 9) / 10
+    return min(targets) / 10, None if build.ptx or build.open_ended else (max(targets) // 10 * 10 + 9) / 10
 
 
 def shared_range(env: Environment) -> tuple[float | None, float | None]:
     """The capabilities for which every build of an environment has code."""
-    ranges = [capability_range(build) for build in env.builds]
+    ranges = [capability_range(build) for build in env.judged if not build.partly_read]
     lowest = max((low for low, _ in ranges if low), default=None)
     return lowest, min((high for _, high in ranges if high), default=None)

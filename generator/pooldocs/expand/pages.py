@@ -29,11 +29,11 @@ def _blank_walk(page: Page, front: FrontMatter, pool: Pool, model: Model | None,
 
 def _environment_for(front: FrontMatter, pool: Pool, model: Model | None) -> Environment | None:
     """A page that names no framework is taken to be about PyTorch, where there is a choice."""
-    fitting = sorted(compat.environments_for(pool, model or pool), key=lambda env: not env.torch)
+    fitting = sorted(compat.environments_for(pool, model or pool), key=lambda env: (not env.torch, not env.builds))
     if model is None:
         fitting += sorted(pool.environments, key=lambda env: not env.torch)
-    elif front.environment or not any(env.builds for env in pool.environments):
-        fitting += (env for env in pool.environments if not env.builds)
+    elif front.environment or not any(env.judged for env in pool.environments):
+        fitting += (env for env in pool.environments if not env.judged)
     return next(filter(front.accepts, fitting), None)
 
 

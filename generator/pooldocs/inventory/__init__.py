@@ -2,6 +2,7 @@
 
 from pooldocs.inventory.environment import Environment
 from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Sharing
+from pooldocs.inventory.installed import Library, Package
 from pooldocs.inventory.launch import Launch, module_family
 from pooldocs.inventory.loader import find_inventory, load_inventory, parse_inventory, read_inventory
 from pooldocs.inventory.model import Inventory, Named, Pool
@@ -15,9 +16,11 @@ __all__ = [
     "Inventory",
     "Kind",
     "Launch",
+    "Library",
     "Memory",
     "Model",
     "Named",
+    "Package",
     "Pool",
     "Sharing",
     "find_inventory",

@@ -1,12 +1,15 @@
 """The software that a job runs in. Pages see these objects, so their attributes are part of the interface."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion, Version
 
 from pooldocs import catalog
 from pooldocs.base.findings import Mistake
 from pooldocs.base.wording import listed
+from pooldocs.inventory.installed import Package
 from pooldocs.inventory.launch import Launch, shell
 from pooldocs.languages.shell import paths
 from pooldocs.languages.values import PLAIN
@@ -25,6 +28,10 @@ class Environment:
     line: int = 1  # of the pin
     arch: str = catalog.ARCH
     has_torch_key: bool = False  # the inventory has that pin under `torch`, and not among the `packages`
+    cuda: str | None = None  # as the inventory states it
+    installed: tuple[Package, ...] = field(default=(), hash=False)  # as `sync` found them
+    extensions: tuple[catalog.Build, ...] = ()  # those of them that are listed, and are no framework
+    outdated: str = ""  # a package that `sync` found and the pins no longer allow. Then nothing of that is used.
 
     def __str__(self) -> str:
         return self.name
@@ -35,6 +42,22 @@ class Environment:
             message = f"Environment {self.name} holds no {listed(catalog.FRAMEWORKS, 'or')}."
             raise Mistake(message, "Add it to its `packages`, or add `pytorch` to the page's `needs`.")
         return self.builds[0]
+
+    @property
+    def judged(self) -> tuple[catalog.Build, ...]:
+        """All that must run on a card for its jobs to go there."""
+        return *self.builds, *self.extensions
+
+    @property
+    def own_builds(self) -> list[catalog.Build]:
+        """Those of its frameworks in which `sync` found other code than the catalog has for that version."""
+        read = {package.name for package in self.installed if package.architectures}
+        found = (build for build in self.builds if build.framework.name in read)
+        return [build for build in found if not catalog.find_build(str(build), build.framework).has_code_of(build)]
+
+    @property
+    def listed_names(self) -> set[str]:
+        return {canonicalize_name(Requirement(package).name) for package in self.packages}
 
     @property
     def pins(self) -> str:
@@ -58,3 +81,25 @@ class Environment:
         path = f"{launch.folder}/bin/python" if launch.folder else "python"
         needs_no_quotes = PLAIN.fullmatch(paths.VARIABLE.sub("", path.removeprefix("~")))
         return shell(path) if launch.own and needs_no_quotes else path
+
+    def admits(self, package: Package) -> bool:
+        """Whether its pins allow this version."""
+        requirements = (Requirement(each) for each in self.packages)
+        own = [each for each in requirements if canonicalize_name(each.name) == package.name]
+        try:
+            if package.framework and (pin := self.build_of(package.framework)):
+                return pin.pins(catalog.find_build(package.version, package.framework))
+            return all(each.specifier.contains(Version(package.version), prereleases=True) for each in own)
+        except InvalidVersion:  # as for a package that was only copied into place
+            return not package.framework
+
+    def holding(self, installed: tuple[Package, ...]) -> "Environment":
+        """With what was found in the place of what the catalog says. A framework must be its pin."""
+        found = {package.name: package for package in installed}
+        builds = tuple(
+            found[build.framework.name].over(build) if build.framework.name in found else build for build in self.builds
+        )
+        cuda = next((build.cuda for build in builds if build.cuda), self.cuda)
+        others = (found[name] for name in sorted(self.listed_names & set(found)) if not found[name].framework)
+        extensions = tuple(filter(None, (package.as_build(cuda) for package in others)))
+        return replace(self, builds=builds, installed=installed, extensions=extensions)

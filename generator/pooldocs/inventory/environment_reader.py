@@ -12,10 +12,17 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.grouping import grouped
 from pooldocs.inventory.environment import Environment
+from pooldocs.inventory.installed import Library, Package
 from pooldocs.inventory.launch import Launch, LaunchKind, apptainer_opens
-from pooldocs.inventory.schema import EnvironmentEntry
+from pooldocs.inventory.schema import EnvironmentEntry, InstalledEntry
 
 _PLACES: tuple[LaunchKind, ...] = ("python", "venv", "conda", "image")
+
+
+def _package(name: str, entry: InstalledEntry) -> Package:
+    libraries = tuple(Library.from_text(*pair) for pair in entry.libraries.items())
+    targets = tuple((entry.architectures or "").replace(",", " ").split())
+    return Package(name.lower(), entry.version or "", libraries, entry.cuda, targets, entry.dependency)
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class EnvironmentReader:
             raise BadInput(*findings)
         entry, builds = self.entry, self._builds()
         in_path = re.search(r"/python(3\.[0-9]{1,2})$", entry.python or "")
-        return Environment(
+        env = Environment(
             self.name,
             self._launch(),
             self._packages(),
@@ -43,7 +50,12 @@ class EnvironmentReader:
             line=self._pin_line(),
             arch=entry.arch,
             has_torch_key=bool(entry.torch),
+            cuda=entry.cuda,
         )
+        installed = tuple(_package(name, keys) for name, keys in entry.installed.items())
+        if other := next((package for package in installed if not env.admits(package)), None):
+            return replace(env, outdated=other.title)
+        return env.holding(installed) if installed else env
 
     def _builds(self) -> list[catalog.Build]:
         builds = list(catalog.builds_in(self._requirements))

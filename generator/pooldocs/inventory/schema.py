@@ -165,6 +165,21 @@ def _module_names(value: object) -> object:
     return [word for each in words if isinstance(each, list) for word in each]
 
 
+Architectures = Annotated[
+    str, _text(values.architectures), BeforeValidator(_join, json_schema_input_type=list[str] | str)
+]
+
+
+class InstalledEntry(Entry):
+    version: Annotated[str, _text(values.free_text, str | float)] | None = None
+    cuda: Dotted | None = None
+    architectures: Architectures | None = Field(None, description="The cards that a framework as a whole is built for.")
+    dependency: Switch = Field(False, description="Another package requires it, so it fences no job though listed.")
+    libraries: dict[Text, Annotated[str, _text(values.library_code)]] = Field(
+        {}, description="The GPU code in each. `sm_75+` is for that card and all later ones."
+    )
+
+
 class EnvironmentEntry(Entry):
     modules: Annotated[
         list[Annotated[str, _text(values.module)]],
@@ -188,13 +203,13 @@ class EnvironmentEntry(Entry):
     )
     python_version: Dotted | None = None
     arch: Annotated[str, _text(values.arch)] = Field(catalog.ARCH, description="The processors that it is built for.")
-    architectures: (
-        Annotated[str, _text(values.architectures), BeforeValidator(_join, json_schema_input_type=list[str] | str)]
-        | None
-    ) = Field(
+    architectures: Architectures | None = Field(
         None, description="The GPU code in a build that the catalog lacks, as `pooldocs wheels --inspect` prints it."
     )
     cuda: Dotted | None = Field(None, description="The build's CUDA version, where the pin does not tell it.")
+    installed: dict[Text, InstalledEntry] = Field(
+        {}, description="The packages with GPU code, as `pooldocs sync --environments --write` found them."
+    )
 
 
 class MatlabEntry(Entry):

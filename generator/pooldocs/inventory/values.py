@@ -87,6 +87,12 @@ def architectures(text: str) -> str:
     return _matching(r"(?:(?:sm|compute)_\d{2,3}[af]?[, ]*)+", text, expected)[0].lower()
 
 
+def library_code(text: str) -> str:
+    expected = "what `pooldocs sync --environments --write` does: `sm_80 sm_90`, `sm_75+` or `damaged`"
+    found = _matching(r"damaged|sm_\d{2,3}\+|(?:(?:sm|compute)_\d{2,3}[af]?[, ]*)+", text, expected)
+    return " ".join(found[0].lower().replace(",", " ").split())
+
+
 def arch(text: str) -> str:
     found = _matching("(x86[_-]64|amd64)|(aarch64|arm64)|ppc64le", text, "what `uname -m` prints, such as `aarch64`")
     if found[1]:

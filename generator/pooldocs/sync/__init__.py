@@ -4,6 +4,7 @@ from pooldocs.sync.comparing import compare, updated
 from pooldocs.sync.differences import Comparison, Difference
 from pooldocs.sync.draft import Draft
 from pooldocs.sync.effects import Effects
+from pooldocs.sync.environments import compare_environments
 from pooldocs.sync.sources import ask_pool, read_file, read_output, read_stream, usual_scheduler
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Effects",
     "ask_pool",
     "compare",
+    "compare_environments",
     "read_file",
     "read_output",
     "read_stream",

@@ -17,7 +17,6 @@ from pooldocs.schedulers.observation import QUERY_CARDS, Observation, SeenCard, 
 from pooldocs.sync import cards, naming
 from pooldocs.sync.differences import Comparison, Difference, size
 from pooldocs.sync.draft import Draft
-from pooldocs.sync.environments import compare_environments
 from pooldocs.sync.pairing import Pairing, is_replaced, pair
 from pooldocs.sync.sharing import compare_sharing, keys_for
 from pooldocs.sync.twins import Twins
@@ -184,7 +183,6 @@ class _Comparer:
         if self.observation.whole_pool:
             self.compare_missing(remove_missing)
             self.compare_version()
-        compare_environments(self.pool, self.result)
         self.result.notes += (f"{listed(hosts)}: {text}" for text, hosts in self.remarks.items())
         self.result.unnamed += naming.unnamed_findings(self.unnamed, self.observation.source, self.pool)
         self.result.compared = len(self.observation.hosts) - len({host for host, _ in self.unnamed})

@@ -21,6 +21,7 @@ class Comparison:
     unnamed: list[Finding] = field(default_factory=list)  # drift that cannot be written without more output
     notes: list[str] = field(default_factory=list)
     compared: int = 0  # hosts
+    environments: int = 0  # that were read
 
     @property
     def drift(self) -> list[Difference]:

@@ -1,50 +1,181 @@
-"""Differences between each environment's pin and the torch that is installed in it."""
+"""Differences between what the inventory says of each environment, and what is installed in it."""
 
-import os
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
-from pooldocs import catalog
-from pooldocs.base.findings import BadInput
-from pooldocs.compat.installed import inspect
-from pooldocs.inventory import Environment, Pool
+from pooldocs import catalog, compat
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.wording import counted, listed
+from pooldocs.catalog import Build
+from pooldocs.compat.installed import Contents, NotHere, packages_in, read_environment
+from pooldocs.inventory import Environment, Package, Pool
+from pooldocs.languages.yaml.writing import OnOneLine
 from pooldocs.sync.differences import Comparison, Difference
 
 
-def _packages_with(env: Environment, found: catalog.Build) -> list[str]:
-    return [found.requirement if Requirement(package).name == "torch" else package for package in env.packages]
+def _stored(package: Package) -> dict[str, object]:
+    keys: dict[str, object] = {
+        "version": package.version,
+        "cuda": package.cuda,
+        "architectures": " ".join(package.architectures),
+        "dependency": package.is_dependency,
+        "libraries": {library.name: library.text for library in package.libraries},
+    }
+    keys = {key: value for key, value in keys.items() if value}
+    is_brief = all(library.open_ended for library in package.libraries) and not package.framework
+    return OnOneLine(keys) if is_brief else keys
 
 
-def _difference(pool: Pool, env: Environment, found: catalog.Build) -> Difference:
-    # What was written about the old build goes. Of a build that the catalog lacks, the binary is all that is known.
-    known = catalog.find_build(str(found))
-    architectures = None if known.machine_code is not None else found.architectures or None
-    keys: dict[str, object] = {"torch": str(found)} if env.has_torch_key else {"packages": _packages_with(env, found)}
-    keys |= {"architectures": architectures, "cuda": None if known.cuda else found.cuda}
-    edits = tuple((("pools", pool.name, "environments", env.name, key), value) for key, value in keys.items())
-    return Difference(f"environment {env.name}", f"torch {found} is installed, and the pin is {env.torch}", edits)
+def _requirement_for(found: Build, old: Requirement) -> str:
+    if found.framework == catalog.TENSORFLOW and old.extras and not found.cpu_only:
+        return f"tensorflow[{','.join(sorted(old.extras))}]=={found.release}"
+    return found.requirement
 
 
-def _why_not(env: Environment) -> str:
-    if env.launch.own:
-        return "each member has their own"
-    if not env.torch:
-        return "only PyTorch can be read"
-    if not env.python.startswith("/"):
-        return "the inventory does not tell where its files are"
-    return "" if os.path.lexists(env.python) else f"{env.python} is not on this machine"
+def _changes(then: Package | None, now: Package | None) -> Iterator[str]:
+    if then is None or now is None:
+        yield f"{now.title} is new" if now else f"{then and then.title} is gone"
+        return
+    if then.version != now.version:
+        yield f"{now.name} went from {then.version or 'no version'} to {now.version or 'no version'}"
+        return
+    old, new = ({library.name: library.text for library in package.libraries} for package in (then, now))
+    old[""], new[""] = " ".join(then.architectures), " ".join(now.architectures)
+    changed = [name for name in old | new if set(old.get(name, "").split()) != set(new.get(name, "").split())]
+    for name in changed:
+        subject = f"{name} of {now.title}" if name else now.title
+        yield f"{subject} has {new.get(name) or 'no GPU code'}, and had {old.get(name) or 'none'}"
+    if not changed and (then.cuda, then.is_dependency) != (now.cuda, now.is_dependency):
+        yield f"{now.title} was built or installed anew"
+
+
+@dataclass
+class _Comparer:
+    pool: Pool
+    env: Environment
+    contents: Contents
+
+    @cached_property
+    def installed(self) -> tuple[Package, ...]:
+        return packages_in(self.contents, self.env.listed_names)
+
+    @cached_property
+    def unpinned(self) -> list[Package]:
+        """Those of which another version is installed."""
+        return [package for package in self.installed if not self.env.admits(package)]
+
+    def found(self, framework: catalog.Framework) -> Build:
+        return next(build for build in self.contents.builds if build.framework == framework)
+
+    def moved_pins(self) -> list[str]:
+        pins, moved = [], {package.name: package for package in self.unpinned}
+        for text in self.env.packages:
+            requirement = Requirement(text)
+            framework = catalog.framework_of(requirement)
+            package = moved.get(framework.name if framework else canonicalize_name(requirement.name))
+            if package and framework:
+                text = _requirement_for(self.found(framework), requirement)
+            elif package:
+                requirement.specifier = SpecifierSet(f"=={package.version}")
+                text = str(requirement)
+            pins.append(text)
+        return list(dict.fromkeys(pins))
+
+    def pin_keys(self) -> dict[str, object]:
+        """`torch:` stands for the first of the packages, and for NumPy if they do not name it."""
+        keys: dict[str, object] = {}
+        pins = self.moved_pins()
+        if not self.env.has_torch_key:
+            keys["packages"] = pins
+        if self.env.has_torch_key and any(package.name == "torch" for package in self.unpinned):
+            keys["torch"] = str(self.found(catalog.TORCH))
+        if self.env.has_torch_key and any(package.name != "torch" for package in self.unpinned):
+            keys["packages"] = pins[1:]
+        if self.env.builds and any(package.framework == self.env.build.framework for package in self.unpinned):
+            # What was written about the old build goes. Of one that the catalog lacks, the binary is all there is.
+            found = self.found(self.env.build.framework)
+            known = catalog.find_build(str(found), found.framework)
+            keys["architectures"] = None if known.machine_code is not None else found.architectures or None
+            keys["cuda"] = None if known.cuda else found.cuda
+        return keys
+
+    def pin_changes(self) -> Iterator[str]:
+        for package in self.unpinned:
+            pin = self.env.build_of(package.framework) if package.framework else None
+            own = (each for each in self.env.packages if canonicalize_name(Requirement(each).name) == package.name)
+            written = self.env.torch if package.name == "torch" else pin or next(own)
+            yield f"{package.title} is installed, and the pin is {written}"
+
+    def surprises(self) -> Iterator[str]:
+        """Of a first reading: where the inventory and the catalog have led us to believe something else."""
+        pinned = tuple(package for package in self.installed if package not in self.unpinned)
+        now = self.env.holding(pinned)
+        for believed, found in zip(self.env.builds, now.builds, strict=True):
+            if believed.machine_code and not believed.has_code_of(found):
+                yield f"{found.title} has {found.architectures}, and was taken to have {believed.architectures}"
+        usable = [kind.gpu for kind in compat.kinds_for(self.env, self.pool)]
+        for build in now.extensions:
+            if failing := [gpu for gpu in usable if compat.judge(build, gpu).fails]:
+                yield f"{build.title} does not run on {listed(failing)}"
+
+    def code_changes(self) -> Iterator[str]:
+        if not self.env.installed:
+            yield from self.surprises()
+            return
+        then, now = ({package.name: package for package in each} for each in (self.env.installed, self.installed))
+        for name in then | now:
+            if now.get(name) not in self.unpinned:
+                yield from _changes(then.get(name), now.get(name))
+
+    def difference(self) -> Difference | None:
+        env, contents = self.env, self.contents
+        drift, lacking = [*self.pin_changes(), *self.code_changes()], []
+        keys = self.pin_keys() if self.unpinned else {}
+        if contents.arch and contents.arch != env.arch:
+            keys["arch"] = contents.arch
+            drift.append(f"its files are for {contents.arch}, not {env.arch}")
+        python = contents.python_version
+        if python and env.python_version and not f"{env.python_version}.".startswith(f"{python}."):
+            keys["python_version"] = python
+            drift.append(f"its Python is {python}, not {env.python_version}")
+        elif python and not env.python_version and self.installed:
+            keys["python_version"] = python
+            lacking.append(f"Python {python}")
+        if contents.builds and not (env.packages or env.builds):
+            keys["packages"] = [build.requirement for build in contents.builds]
+            lacking.append(listed(build.title for build in contents.builds))
+        if drift or env.outdated or (self.installed and not env.installed):
+            keys["installed"] = {package.name: _stored(package) for package in self.installed} or None
+            lacking.append(f"the GPU code of {counted(len(self.installed), 'package')}")
+        if not keys:
+            return None
+        edits = tuple((("pools", self.pool.name, "environments", env.name, key), value) for key, value in keys.items())
+        text = "; ".join(drift[:5] + (["and more"] if drift[5:] else [])) or ", ".join(lacking)
+        return Difference(f"environment {env.name}", text, edits, drift=bool(drift))
 
 
 def compare_environments(pool: Pool, comparison: Comparison) -> None:
     for env in pool.environments:
-        if why := _why_not(env):
+        try:
+            _, contents = read_environment(env)
+        except NotHere as why:
             comparison.notes.append(f"Environment {env.name} was not compared: {why}.")
             continue
-        try:
-            found = inspect(Path(env.python)).build
         except BadInput as problem:
             comparison.notes.append(f"Environment {env.name} was not compared. {problem.findings[0].message}")
             continue
-        if not env.build.pins(found):
-            comparison.differences.append(_difference(pool, env, found))
+        if absent := [build.title for build in contents.lacks(env)]:
+            message = f"Environment {env.name} is on this machine, and {listed(absent)} is not in it."
+            fix = "Install it there, or correct the environment's launch or pin."
+            comparison.unnamed.append(Finding(Code.NOT_INSTALLED, pool.file, env.line, message, fix))
+            continue
+        comparison.environments += 1
+        comparison.notes += map(str, contents.damage)
+        if difference := _Comparer(pool, env, contents).difference():
+            comparison.differences.append(difference)

@@ -118,6 +118,12 @@ class Choice:
         return compat.judge(self.env.build, self._usable[0].gpu, self.env.python_version).reason
 
     @property
+    def gaps(self) -> list[str]:
+        """What of the environment lacks this card."""
+        found = (gap for kind in self._usable for gap in compat.gaps(self.env.installed, kind.gpu))
+        return list(dict.fromkeys(gap.text for gap in found))
+
+    @property
     def drivers(self) -> list[str]:
         return list(dict.fromkeys(kind.gpu.driver for kind in self._usable if kind.gpu.driver))
 
@@ -141,7 +147,7 @@ class Choice:
         runs_everywhere = len(compat.kinds_for(self.env, self.pool)) == len(self.pool.kinds)
         return (
             bool(self.env.build.machine_code)
-            and len(self.pool.environments) == len(self.env.builds) == 1
+            and len(self.pool.environments) == len(self.env.judged) == 1
             and runs_everywhere
         )
 

@@ -104,7 +104,7 @@ class Card:
 
     @property
     def pastes(self) -> list[Paste]:
-        if not any(env.builds for env in self.pool.environments):
+        if not any(env.judged for env in self.pool.environments):
             return [paste(self.pool, None, self.model, self._requests)]
         return [paste(self.pool, env, self.model, self._requests) for env in self._environments]
 
@@ -119,3 +119,6 @@ class Card:
         for build in env.builds if env in self._environments else ():
             for caveat in compat.caveats_for(build, self.model.capability):
                 yield markup("A limit of `{}` on this card: {}.", env.name, caveat.text)
+        usable = compat.kinds_for(env, self.model)
+        for gap in dict.fromkeys(gap for kind in usable for gap in compat.gaps(env.installed, kind.gpu)):
+            yield markup("A limit of `{}` on this card: {}.", env.name, gap.text)

@@ -79,8 +79,7 @@ class Overview:
         """With only one model, that model's own lines say it all."""
         if len(self.pool.models) < 2:
             return []
-        usable = (env for env in self.pool.environments if env.builds and compat.kinds_for(env, self.pool))
-        return [paste(self.pool, env, None, self._requests) for env in usable]
+        return [paste(self.pool, env, None, self._requests) for env in compat.environments_for(self.pool, self.pool)]
 
     @property
     def diagram(self) -> Fragment:

@@ -58,8 +58,8 @@ class SlurmRequest:
 
     @property
     def environments_table(self) -> Fragment:
-        environments = [env for env in self.pool.environments if env.builds]
-        headings = ["Card", *(f"{env.name}: {env.pins}" for env in environments)]
+        environments = [env for env in self.pool.environments if env.judged]
+        headings = ["Card", *(f"{env.name}: {listed(build.title for build in env.judged)}" for env in environments)]
         rows = ([model.name, *(_cell(env, model) for env in environments)] for model in self.pool.models)
         return grid(headings, rows)
 
@@ -76,4 +76,6 @@ def _cell(env: Environment, model: Model) -> Fragment:
     verdict = compat.fit(env, (usable or model.kinds)[0].gpu)
     if verdict.answer == "yes" and len(usable) < len(model.kinds):
         return markup("runs on some nodes")
+    if verdict.fails and verdict.build in env.extensions:
+        return markup("**no**: {}", verdict.sentence)
     return verdict_cell(verdict)

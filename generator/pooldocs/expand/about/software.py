@@ -56,7 +56,7 @@ class Software:
     @property
     def cards(self) -> str | None:
         """The models that it runs on."""
-        if not (self.pool.models and self.env.builds):
+        if not (self.pool.models and self.env.judged):
             return "not known" if self.pool.models else None
         usable = [model for model in self.pool.models if compat.kinds_for(self.env, model)]
         sure = all(compat.fit(self.env, kind.gpu).answer == "yes" for kind in compat.kinds_for(self.env, self.pool))

@@ -19,6 +19,10 @@ class Verbatim(str):
     __slots__ = ()
 
 
+class OnOneLine(dict[str, Any]):
+    """A mapping that is written in braces."""
+
+
 def quoted(text: str, style: str = '"') -> str:
     return yaml.dump(str(text), default_style=style, allow_unicode=True, width=2**30).rstrip("\n")
 
@@ -53,7 +57,7 @@ def flow(value: object) -> str:
 
 
 def fits_on_a_line(value: object) -> bool:
-    if isinstance(value, str | bool) or not value or _tag(value):
+    if isinstance(value, str | bool | OnOneLine) or not value or _tag(value):
         return True
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 

@@ -30,7 +30,7 @@ def _bounds(env: Environment, with_driver: bool) -> Iterator[Clause]:
         yield f"Capability >= {lowest}", lambda gpu: (gpu.capability or lowest) >= lowest
     if highest:
         yield f"Capability <= {highest}", lambda gpu: (gpu.capability or highest) <= highest
-    majors = [int(build.cuda.partition(".")[0]) for build in env.builds if build.cuda]
+    majors = [int(build.cuda.partition(".")[0]) for build in env.judged if build.cuda]
     if majors and with_driver:
         # Any driver of the build's CUDA major will do; `gpus_minimum_runtime` would ask for too much.
         floor = cuda_number(str(max(majors)))
