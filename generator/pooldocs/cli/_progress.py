@@ -46,7 +46,8 @@ class Display:
         walk = result.walk
         with self._lock:
             self._doing.pop(f"{walk.page}, {walk.name}: ", None)
-            about = f" {walk.page}, {walk.name} ({result.seconds:.0f} s)"
+            builds = f", with {result.ran_with}" if result.ran_with else ""
+            about = f" {walk.page}, {walk.name} ({result.seconds:.0f} s){builds}"
             self.console.print(Text.assemble((f"{result.outcome:7}", _COLOURS[result.outcome]), about))
             for step in result.steps:
                 if step.status == "passed" and isinstance(step.action, Run):

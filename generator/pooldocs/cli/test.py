@@ -8,14 +8,15 @@ from pathlib import Path
 
 import click
 
+from pooldocs import catalog
 from pooldocs.base.codes import Code
 from pooldocs.base.files import write_atomically
 from pooldocs.base.findings import FORMATS, BadInput, Finding, NoAnswer, errors
-from pooldocs.base.wording import counted, suggestion
+from pooldocs.base.wording import counted, listed, suggestion
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.cli._progress import Display
 from pooldocs.run import Result, junit_xml, record_result, run_live
-from pooldocs.run.rehearsal import install_packages, prepare_stage, rehearse
+from pooldocs.run.rehearsal import Supplies, prepare_stage, rehearse
 from pooldocs.site import Site, open_site, read_config
 from pooldocs.tutorial import Page, Run, Trouble, Walk
 
@@ -35,6 +36,16 @@ def _walks(site: Site, pages: Sequence[Page], live: bool, pool_name: str | None)
         pool = choose_pool(site.inventory, pool_name, lambda pool: any(walk.pool is pool for walk in walks))
         walks = [walk for walk in walks if walk.pool is pool]
     return walks
+
+
+def _for_model(walks: list[Walk], name: str) -> list[Walk]:
+    names = {catalog.model_key(walk.model.name): walk.model.name for walk in walks if walk.model}
+    key = catalog.model_key(name)
+    chosen = [names[key]] if key in names else [full for other, full in names.items() if key in other]
+    if len(chosen) != 1:
+        hint = f"It fits {listed(chosen)}." if chosen else suggestion(name, names.values(), "cards")
+        raise click.BadParameter(f"These pages have no walks for one card `{name}`. {hint}", param_hint="--model")
+    return [walk for walk in walks if walk.model and walk.model.name == chosen[0]]
 
 
 def _no_walk(site: Site, pages: Sequence[Page], live: bool) -> Finding:
@@ -69,7 +80,10 @@ def _summary(results: Sequence[Result]) -> str:
 @click.argument("names", metavar="[PAGE]...", nargs=-1)
 @click.option("--live", is_flag=True, help="Take the `live: true` pages of one real pool, from its login host.")
 @click.option("--record", is_flag=True, help="Write the results to records/, for the pages to show.")
-@click.option("--install", is_flag=True, help="First fetch the packages that the environments need for a rehearsal.")
+@click.option(
+    "--install", is_flag=True, help="First build from their pins the environments that are not here: gigabytes, once."
+)
+@click.option("--model", metavar="NAME", help="Take only the walks for this card. A part of its name will do.")
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write the results as JUnit XML.")
 @pool_option
 @click.option(
@@ -104,6 +118,7 @@ def command(
     live: bool,
     record: bool,
     install: bool,
+    model: str | None,
     junit: Path | None,
     pool_name: str | None,
     style: str,
@@ -127,6 +142,7 @@ def command(
             )
         pages = _pages(site, names)
         walks, others = _walks(site, pages, live, pool_name), {page.path for page in site.pages if page not in pages}
+        walks = _for_model(walks, model) if model is not None else walks
         failures += (finding for finding in errors(site.findings) if finding.file not in others)
         if not walks and not failures:
             failures.append(_no_walk(site, pages, live))
@@ -134,10 +150,14 @@ def command(
         if walks and not (live and failures):
             with display.showing():
                 stage = None if live else prepare_stage(root, display.preparing)
-                for failure in install_packages(walks, display.preparing) if install else ():
+                supplies = Supplies()
+                for failure in supplies.install(walks, display.preparing) if install else ():
                     display.console.print(failure)
                 with display.observing() as observer:
-                    results = rehearse(walks, stage, observer) if stage else run_live(walks, observer, wait, max_jobs)
+                    if stage:
+                        results = rehearse(walks, stage, observer, supplies=supplies)
+                    else:
+                        results = run_live(walks, observer, wait, max_jobs)
         for result in results if record else ():
             if file := record_result(result, site.folder):
                 click.echo(f"Wrote {file}")

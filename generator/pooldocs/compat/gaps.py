@@ -20,10 +20,14 @@ class Gap:
     def text(self) -> str:
         names = listed(self.libraries) if self.package == NOBODY else f"{listed(self.libraries)} of {self.package}"
         if self.is_damage:
-            return f"{names} could not be read, and may not work"
+            return f"the code in {names} could not be read, and may not work"
         if len(self.libraries) == 1:
             return f"the library {names} has no code for this card, so whatever needs it fails"
         return f"the libraries {names} have no code for this card, so whatever needs them fails"
+
+    @property
+    def sentence(self) -> str:
+        return self.text[0].upper() + self.text[1:]
 
 
 def _lacks(library: Library, package: Package, gpu: Gpu) -> bool:

@@ -17,6 +17,10 @@ from pooldocs.languages.values import PLAIN
 BUILT_WITH_TORCH = ("torchvision", "torchaudio")  # each release requires one of torch, and comes from the same index
 
 
+def is_from_pytorch(package: str) -> bool:
+    return canonicalize_name(Requirement(package).name) in ("torch", *BUILT_WITH_TORCH)
+
+
 @dataclass(frozen=True)
 class Environment:
     name: str
@@ -47,6 +51,24 @@ class Environment:
     def judged(self) -> tuple[catalog.Build, ...]:
         """All that must run on a card for its jobs to go there."""
         return *self.builds, *self.extensions
+
+    @property
+    def requirements(self) -> list[Requirement]:
+        """Its packages, and the build that its image's tag names."""
+        requirements = [Requirement(package) for package in self.packages]
+        frameworks = set(map(catalog.framework_of, requirements))
+        tagged = [Requirement(build.requirement) for build in self.builds if build.framework not in frameworks]
+        return [each for each in (*requirements, *tagged) if not each.marker or each.marker.evaluate()]
+
+    @property
+    def index(self) -> str | None:
+        """The address that has its PyTorch, where pip's own index does not."""
+        torch = self.build_of(catalog.TORCH)
+        return torch.index if torch else None
+
+    def for_pip(self, package: str) -> str:
+        """pip's own index has no version with a `+`."""
+        return package.partition("+")[0] if is_from_pytorch(package) and not self.index else package
 
     @property
     def own_builds(self) -> list[catalog.Build]:

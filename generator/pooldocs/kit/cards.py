@@ -12,6 +12,9 @@ CARDS = Path("/etc/pooldocs/cards")
 USAGE = Path("/run/pooldocs")  # UUID/PID holds that process's MiB
 _GIVEN = Path("/.singularity.d/libs")  # the libraries that Apptainer takes from the machine
 
+# With POOLDOCS_FAULT=old-card or old-driver, a process sees one that is older than any build can use.
+OLDEST_CAPABILITY, OLDEST_CUDA = "3.0", "9.0"
+
 
 @dataclass(frozen=True)
 class Card:
@@ -50,7 +53,8 @@ class Card:
 
 
 def driver_and_cuda() -> list[str]:
-    return CARDS.read_text().split()[:2]
+    driver, cuda = CARDS.read_text().split()[:2]
+    return [driver, OLDEST_CUDA if os.environ.get("POOLDOCS_FAULT") == "old-driver" else cuda]
 
 
 def _has_driver() -> bool:
@@ -63,6 +67,8 @@ def cards() -> list[Card]:
     lines = CARDS.read_text().splitlines() if _has_driver() else []
     for line in lines[1:]:
         uuid, capability, mib, name = line.split(" ", 3)
+        if os.environ.get("POOLDOCS_FAULT") == "old-card":
+            capability = OLDEST_CAPABILITY
         siblings = found[-1].instances if uuid.startswith("MIG-") else found
         siblings.append(Card(len(siblings), uuid, capability, int(mib), name))
     return found

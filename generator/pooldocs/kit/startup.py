@@ -1,5 +1,7 @@
 """Each Python of a rehearsal imports this as it starts."""
 
+import importlib.machinery
+import importlib.util
 import os
 import site
 import sys
@@ -7,14 +9,25 @@ from pathlib import Path
 
 from . import cuda
 
-_PREFIX = "/opt/pooldocs/python"
+_OURS = "/opt/pooldocs/lib"
 
-# What the host has installed in its own Python is no part of an environment.
-_hosts = tuple(site.getsitepackages([_PREFIX]))
-sys.path[:] = [folder for folder in sys.path if not folder.startswith(_hosts)]
 
-# `python -m venv` links to this, which must be the program and not the script that started it.
-sys._base_executable = str(Path("/proc/self/exe").resolve())  # type: ignore[attr-defined]
+def _run_its_own_sitecustomize() -> None:
+    """Ours hides it. EasyBuild's modules depend on theirs."""
+    spec = importlib.machinery.PathFinder.find_spec("sitecustomize", [each for each in sys.path if each != _OURS])
+    if spec and spec.loader:
+        spec.loader.exec_module(importlib.util.module_from_spec(spec))
+
+
+if sys.base_prefix.startswith("/opt/pooldocs/python"):
+    # What the host has installed in its own Python is no part of an environment.
+    _hosts = tuple(site.getsitepackages([sys.base_prefix]))
+    sys.path[:] = [folder for folder in sys.path if not folder.startswith(_hosts)]
+
+    # `python -m venv` links to this, which must be the program and not the script that started it.
+    sys._base_executable = str(Path("/proc/self/exe").resolve())  # type: ignore[attr-defined]
+else:
+    _run_its_own_sitecustomize()
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
-cuda.install()
+cuda.install(stand_ins="/opt/pooldocs/packages/")

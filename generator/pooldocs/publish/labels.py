@@ -17,6 +17,13 @@ def badge(state: Standing) -> str:
     return f"**{state.label}**{{: .pd-label .pd-{slug(state.label)} }}"
 
 
+def _builds(record: Record) -> str:
+    """A record that does not tell is from when every rehearsal had a stand-in."""
+    if record.kind == "live" or not (record.ran_with or record.facts.versions):
+        return ""
+    return f"with {as_text(record.ran_with or 'a stand-in')} "
+
+
 def _evidence(record: Record, scheduler: str) -> str:
     facts, real = record.facts, f"{scheduler} {as_text(record.scheduler_version)}"
     if record.kind == "rehearsal":
@@ -28,7 +35,7 @@ def _evidence(record: Record, scheduler: str) -> str:
         known = {"host": facts.host, "card": facts.model, "driver": facts.driver}
         known |= {framework.title: version for framework, version in facts.versions.items()}
         told = ", ".join([*(f"{name} {as_text(value)}" for name, value in known.items() if value), real])
-    return f"on {record.date}: {told}. {as_text(record.failure)}".strip()
+    return f"{_builds(record)}on {record.date}: {told}. {as_text(record.failure)}".strip()
 
 
 def explanation(state: Standing) -> str:

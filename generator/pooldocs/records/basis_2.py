@@ -53,6 +53,10 @@ def walk_basis(walk: Walk, facts: Facts, kind: RecordKind, scope: Scope | None) 
     pins = [basis["pin"], *(str(build) for env in entered for build in env.builds)]
     basis["pin"] = "; ".join(sorted(set(filter(None, pins))))
     basis["other packages"] = "; ".join(sorted({package for env in entered for package in env.other_packages}))
+    own_code = {
+        f"{build.title}: {build.architectures}" for env in entered for build in (*env.own_builds, *env.extensions)
+    }
+    basis["installed code"] = "; ".join(sorted(own_code))
     if kind == "rehearsal":
         basis["set-up"] = "by the page" if walk.bare else "by the rehearsal"
     return basis
@@ -88,7 +92,8 @@ def _changed_mentions(pool: Pool, step: StepRecord) -> set[str]:
 def seal(record: Record) -> str:
     """Shows a step that was deleted, moved or given another status. An output may be edited, to remove a secret."""
     steps = [[step.snippet, step.status, step.basis] for step in record.steps]
-    return _digest({"kind": record.kind, "scope": record.scope, "passed": record.passed, "steps": steps})
+    facts = {"kind": record.kind, "scope": record.scope, "passed": record.passed, "steps": steps}
+    return _digest(facts | ({"ran with": record.ran_with} if record.ran_with else {}))
 
 
 def changes(walk: Walk, record: Record) -> list[str]:

@@ -66,6 +66,7 @@ class Record(_Part):
     failure: str
     scheduler_version: str
     software: list[str] = []  # what was real, and what stood in, of the environments of a rehearsal
+    ran_with: str = ""  # of a rehearsal: "the pinned torch 2.8.0+cu126", or "a stand-in for torch 2.8.0+cu126"
     facts: Facts
     basis_version: PositiveInt = 1  # the rule by which `basis`, and each step's `basis` and `mentions`, were made
     basis: dict[str, str]  # what the whole walk depended on

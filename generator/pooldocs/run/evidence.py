@@ -55,7 +55,7 @@ def _missing(walk: Walk, facts: Facts) -> list[str]:
     return missing
 
 
-def _wrong_build(walk: Walk, facts: Facts) -> Finding | None:
+def wrong_build(walk: Walk, facts: Facts) -> Finding | None:
     """A walk that enters several environments may have reported any of them, unless it is there to prove one."""
     others = [] if walk.per_environment else walk.environments_in("member")
     entered = list(dict.fromkeys(filter(None, [walk.env, *others])))
@@ -81,7 +81,7 @@ def unproven(walk: Walk, facts: Facts) -> Finding | None:
     if missing := [f"`{label}: ...`" for label in _missing(walk, facts)]:
         message = f"The walk for {walk.name} proves nothing about that card: no step printed {listed(missing, 'or')}."
         return Finding(Code.NO_EVIDENCE, walk.page, 1, message, "Print these lines in the job, as check_gpu.py does.")
-    if finding := _wrong_build(walk, facts):
+    if finding := wrong_build(walk, facts):
         return finding
     if not (facts.driver and facts.host):
         return None

@@ -56,6 +56,7 @@ def record_result(result: Result, site: Path) -> str | None:
         failure=publishable(result.problem, result.folder, result.kind == "live"),
         scheduler_version=result.scheduler_version,
         software=result.software,
+        ran_with=result.ran_with,
         facts=result.facts,
         basis_version=basis_2.VERSION,
         basis=basis_2.walk_basis(walk, result.facts, result.kind, result.scope),

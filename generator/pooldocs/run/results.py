@@ -26,6 +26,7 @@ class Result:
     folder: str = ""
     scheduler_version: str = ""
     software: list[str] = field(default_factory=list)
+    ran_with: str = ""
     outcome: Literal["passed", "failed", "not run"] = "passed"
     problem: str = ""
     finding: Finding | None = None

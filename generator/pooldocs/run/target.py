@@ -82,6 +82,13 @@ class Target(ABC):
         """Which programs were real and which stood in, where that is not plain."""
         return []
 
+    def ran_with(self, walk: Walk) -> str:
+        """The builds that served for its pins, where they need not be those."""
+        return ""
+
+    def has_real_build(self, walk: Walk) -> bool:
+        return True
+
     def shell(self, machine: str) -> Shell:
         return Shell(partial(self.launch, machine))
 

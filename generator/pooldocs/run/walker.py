@@ -33,7 +33,9 @@ def _shortfall(action: Save | Run, reply: Reply, provoked: bool) -> str:
 class _Walker:
     def __init__(self, walk: Walk, target: Target, folder: str, scope: Scope) -> None:
         self.walk, self.target = walk, target
-        self.result = Result(walk, target.kind, scope, folder, software=target.software(walk))
+        self.result = Result(
+            walk, target.kind, scope, folder, software=target.software(walk), ran_with=target.ran_with(walk)
+        )
         self.shells: dict[str, Shell] = {}
         self.queue = QueueWatch(target, walk, folder)
 
@@ -115,11 +117,13 @@ class _Walker:
 
 
 def take_walks(walks: Sequence[Walk], target: Target, at_once: int) -> list[Result]:
-    """Side by side. Troubles do not depend on the card, so of a page's walks for each model only the first has them."""
-    first = {walk.page: walk for walk in reversed(walks)}
+    """Side by side. Troubles do not depend on the card, so of a page's walks for each model only the first has them.
+
+    So does the first with a real build, whose errors are its own."""
+    first = {(walk.page, target.has_real_build(walk)): walk for walk in reversed(walks)}
     walkers = []
     for number, walk in enumerate(walks, 1):
-        provokes = walk.per_environment or first[walk.page] is walk
+        provokes = walk.per_environment or walk in first.values()
         scope = "steps" if target.scope == "troubles" and not provokes else target.scope
         walkers.append(_Walker(walk, target, f"{target.folder}/walk-{number}", scope))
     with ThreadPoolExecutor(at_once) as threads:

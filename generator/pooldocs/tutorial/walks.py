@@ -69,6 +69,12 @@ class Walk:
         return "\n".join(action.snippet.text for action in self.actions)
 
     @cached_property
+    def lesson_text(self) -> str:
+        """Of the steps that every rehearsal of it takes."""
+        taken = filter(None, (action_of(step) for step in self.steps if is_taken(step, "steps")))
+        return "\n".join(action.snippet.text for action in taken)
+
+    @cached_property
     def environments(self) -> list[Environment]:
         """Those that its steps may enter."""
         return self._entered_by(self.actions)

@@ -78,16 +78,16 @@ def _distinct(folders: Iterable[Path]) -> tuple[Path, ...]:
     return tuple(folder for folder in dict.fromkeys(real) if not _OF_THE_SYSTEM.fullmatch(str(folder)))
 
 
-def _listed_in(variables: Mapping[str, str], name: str) -> list[Path]:
+def listed_in(variables: Mapping[str, str], name: str) -> list[Path]:
     return [Path(folder) for folder in variables.get(name, "").split(":") if folder.startswith("/")]
 
 
 def _of_python(path: Path, prefix: Path, python: Path | None, variables: Mapping[str, str]) -> Place:
     """Links are not followed to find the prefix: a venv's interpreter is a link out of it."""
-    folders = [*_listed_in(variables, "PYTHONPATH"), *_folders_of(prefix, python)]
-    for other in _listed_in(variables, "EBPYTHONPREFIXES"):  # EasyBuild's way, which spares venvs
+    folders = [*listed_in(variables, "PYTHONPATH"), *_folders_of(prefix, python)]
+    for other in listed_in(variables, "EBPYTHONPREFIXES"):  # EasyBuild's way, which spares venvs
         folders += _sites(other, python)
-    folders += _listed_in(variables, "LD_LIBRARY_PATH")
+    folders += listed_in(variables, "LD_LIBRARY_PATH")
     return Place(path, _distinct(folders), python, variables)
 
 
@@ -109,6 +109,10 @@ def place_at(path: Path) -> Place:
     if venv_settings(path) or (path / "conda-meta").is_dir():
         return _of_python(path, path, path / "bin/python", {})
     return Place(path.resolve(), (path.resolve(),))
+
+
+def is_list_of_folders(variable: str) -> bool:
+    return variable.endswith(("PATH", "PREFIXES"))
 
 
 def _added(before: str, after: str) -> str:
@@ -135,8 +139,9 @@ def _loaded(modules: tuple[str, ...]) -> dict[str, str]:
         for listing in done.stdout.split(b"\0\0", 1)
     )
     changed = {name: value for name, value in after.items() if value != before.get(name, "")}
-    is_list = re.compile(r".*(?:PATH|PREFIXES)").fullmatch
-    return {name: _added(before.get(name, ""), value) if is_list(name) else value for name, value in changed.items()}
+    for name in filter(is_list_of_folders, changed):
+        changed[name] = _added(before.get(name, ""), changed[name])
+    return changed
 
 
 def _conda_named(name: str, variables: Mapping[str, str]) -> Path:
@@ -145,7 +150,7 @@ def _conda_named(name: str, variables: Mapping[str, str]) -> Path:
     path = f"{variables.get('PATH', '')}:{os.environ.get('PATH', '')}"
     programs = filter(None, [variables.get("CONDA_EXE"), shutil.which("conda", path=path), settings.get("CONDA_EXE")])
     bases = [Path(program).resolve().parent.parent for program in programs]
-    parents = [*_listed_in(settings, "CONDA_ENVS_PATH"), *_listed_in(settings, "CONDA_ENVS_DIRS")]
+    parents = [*listed_in(settings, "CONDA_ENVS_PATH"), *listed_in(settings, "CONDA_ENVS_DIRS")]
     candidates = (
         bases if name == "base" else [parent / name for parent in (*parents, *(base / "envs" for base in bases))]
     )
@@ -156,7 +161,7 @@ def _conda_named(name: str, variables: Mapping[str, str]) -> Path:
 
 
 def _of_modules(variables: Mapping[str, str]) -> Place:
-    pythons = (folder / name for folder in _listed_in(variables, "PATH") for name in ("python", "python3"))
+    pythons = (folder / name for folder in listed_in(variables, "PATH") for name in ("python", "python3"))
     python = next(filter(Path.is_file, pythons), Path("/usr/bin/python3"))
     place = _of_python(python, _prefix_of(python), python, variables)
     if python.parent.parent in SYSTEM and not {"PYTHONPATH", "EBPYTHONPREFIXES"} & set(variables):

@@ -121,7 +121,7 @@ class Choice:
     def gaps(self) -> list[str]:
         """What of the environment lacks this card."""
         found = (gap for kind in self._usable for gap in compat.gaps(self.env.installed, kind.gpu))
-        return list(dict.fromkeys(gap.text for gap in found))
+        return list(dict.fromkeys(gap.sentence for gap in found))
 
     @property
     def drivers(self) -> list[str]:

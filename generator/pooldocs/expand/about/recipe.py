@@ -5,17 +5,12 @@ import textwrap
 from dataclasses import dataclass
 
 from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 from pooldocs import catalog
 from pooldocs.inventory import Environment
-from pooldocs.inventory.environment import BUILT_WITH_TORCH
+from pooldocs.inventory.environment import is_from_pytorch
 from pooldocs.inventory.launch import shell
 from pooldocs.languages.values import Written
-
-
-def _is_from_pytorch(package: str) -> bool:
-    return canonicalize_name(Requirement(package).name) in ("torch", *BUILT_WITH_TORCH)
 
 
 def _apart(*lines: str) -> Written:
@@ -46,15 +41,8 @@ class Recipe:
         return f"{python} -m venv {launch.word if launch.kind == 'venv' else shlex.quote(launch.folder)}"
 
     @property
-    def _index(self) -> str | None:
-        torch = self.env.build_of(catalog.TORCH)
-        return torch.index if torch else None
-
-    @property
     def _packages(self) -> list[str]:
-        """pip's own index has no version with a `+`."""
-        packages = self.env.packages
-        return [each.partition("+")[0] if _is_from_pytorch(each) and not self._index else each for each in packages]
+        return list(map(self.env.for_pip, self.env.packages))
 
     @property
     def _pins(self) -> list[str]:
@@ -66,10 +54,10 @@ class Recipe:
 
     @property
     def _install(self) -> str:
-        if not self._index:
+        if not self.env.index:
             return f"{self._pip} {shlex.join(self._packages)}" if self._packages else ""
-        first = list(filter(_is_from_pytorch, self._packages))
-        lines = [f"{self._pip} {shlex.join(first)} \\", f"    --index-url {shlex.quote(self._index)}"]
+        first = list(filter(is_from_pytorch, self._packages))
+        lines = [f"{self._pip} {shlex.join(first)} \\", f"    --index-url {shlex.quote(self.env.index)}"]
         if others := [package for package in self._packages if package not in first]:
             torch = next(package for package in first if package in self._pins)
             lines.append(f"{self._pip} {shlex.join([torch, *others])}")  # named again, it cannot be replaced

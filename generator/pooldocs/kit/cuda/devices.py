@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from ..cards import Card
+from .builds import RealBuild, StandIn
 from .notice import Notice
 
 CONTEXT_MIB = 300  # about what a process holds on a real card before its first tensor
@@ -20,6 +21,10 @@ MIB = 2**20
 def not_simulated(what: str) -> NotImplementedError:
     advice = "Mark the step `untested`, or see the pooldocs manual for what is."
     return NotImplementedError(f"{what} is not simulated in a rehearsal. {advice}")
+
+
+def _size(size: int) -> str:
+    return f"{size / 2**30:.2f} GiB" if size > 2**30 else f"{size / MIB:.2f} MiB"
 
 
 @dataclass(eq=False)
@@ -33,15 +38,22 @@ class Device:
     def __str__(self) -> str:
         return f"cuda:{self.index}"
 
+    def check_room(self, more: int) -> None:
+        """For this many bytes beside the living tensors."""
+        total = self.card.memory * MIB
+        free = total - (CONTEXT_MIB + self.card.used_by_others) * MIB - self.allocated
+        if more > free:
+            error = getattr(torch.cuda, "OutOfMemoryError", RuntimeError)
+            room = f"GPU {self.index} has a total capacity of {_size(total)} of which {_size(max(free, 0))} is free."
+            message = f"CUDA out of memory. Tried to allocate {_size(more)}. {room}"
+            raise error(message)
+
     def reserve(self, size: int) -> None:
-        """Shows this many bytes on the card, if it has room for them."""
+        """Shows this many bytes on the card."""
         mib = math.ceil(size / MIB)
-        if mib * MIB == self.reserved and mib:
-            return
-        if CONTEXT_MIB + mib > self.card.memory - self.card.used_by_others:
-            raise torch.cuda.OutOfMemoryError(f"CUDA out of memory: the simulated {self.card.name} is full.")
-        self.reserved = mib * MIB
-        self.card.hold(CONTEXT_MIB + mib)
+        if mib * MIB != self.reserved or not mib:
+            self.reserved = mib * MIB
+            self.card.hold(CONTEXT_MIB + mib)
 
 
 class _Current(threading.local):
@@ -49,7 +61,8 @@ class _Current(threading.local):
 
 
 class Devices:
-    def __init__(self, cards: list[Card], notice: Notice) -> None:
+    def __init__(self, cards: list[Card], notice: Notice, build: RealBuild | StandIn) -> None:
+        self.build = build
         self.all = [Device(index, card) for index, card in enumerate(cards)]
         self.current = _Current()
         self._homes: dict[int, Device] = {}  # by the id of a storage
@@ -58,7 +71,9 @@ class Devices:
 
     def get(self, name: Any = None) -> Device:
         """By a number, a `torch.device` or a text such as `cuda:1`. Without a number, the current one."""
-        self._notice.give()
+        if not self._notice.given:
+            self._notice.give()
+            self.build.meet_the_cards()
         if name is not None and not isinstance(name, int):
             named = torch.device(name)
             if named.type != "cuda":
@@ -78,6 +93,8 @@ class Devices:
             if id(storage) in self._homes:
                 return
             size = storage.nbytes()
+            if device.allocated + size > device.reserved:
+                device.check_room(size)
             device.reserve(max(device.allocated + size, device.reserved))
             device.allocated += size
             device.peak = max(device.peak, device.allocated)

@@ -127,6 +127,11 @@ class _Cuda:
         properties = self.get_device_properties(device)
         return properties.major, properties.minor
 
+    def get_arch_list(self) -> list[str]:
+        if self._devices.build.targets is None:
+            raise not_simulated("With a stand-in, `torch.cuda.get_arch_list`")
+        return self._devices.build.targets
+
     def is_bf16_supported(self, including_emulation: bool = True) -> bool:
         return including_emulation or self.get_device_properties().major >= 8
 

@@ -14,6 +14,12 @@ from .mistakes import INDEXING, MIXING, Operand, check_devices, no_numpy
 _LIKE_THE_FIRST = INDEXING | MIXING  # whose results lie where their first operand does
 _FROM_DATA = {"tensor", "as_tensor", "asarray"}  # which make a list of tensors into one on the CPU
 
+_OF_A_SIZE = {"empty", "zeros", "ones", "full", "rand", "randn", "randint", "eye"}
+_WITHOUT_KERNEL = {  # the driver itself reserves, clears and copies memory
+    *("empty", "empty_like", "empty_strided", "new_empty", "zeros", "zeros_like", "new_zeros", "zero_"),
+    *(*_FROM_DATA, "new_tensor", "copy_", "clone", "__deepcopy__", "requires_grad_", "detach_", "grad"),
+}
+
 
 def _tensors_in(value: object) -> Iterator[Any]:
     if isinstance(value, torch.Tensor):
@@ -102,15 +108,33 @@ class _OnTheCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
 
     def _call(self, function: Any, args: Any, options: dict[str, Any], operands: list[Operand]) -> Any:
         """A result lies where it is asked for, or else where its operands do."""
+        name = _name_of(function)
         device = next((operand.device for operand in operands if operand.device), None)
         if options.get("pin_memory"):
             options["pin_memory"] = False
         if options.get("device") is None:
-            return self._placed(function(*args, **options), device, operands)
-        if device := self._named(options["device"]):
+            result = function(*args, **options)
+            self._launch(name, result, device, operands)
+            return self._placed(result, device, operands)
+        device = self._named(options["device"])
+        if device:
             options["device"] = "cpu"
+        if device and name in _OF_A_SIZE and options.get("out") is None:  # the card may be larger than this machine
+            shape = {key: value for key, value in options.items() if key != "generator"}
+            planned = function(*args, **{**shape, "device": "meta"})
+            device.check_room(planned.numel() * planned.element_size())
         result = function(*args, **options)
+        self._launch(name, result, device, operands)
         return self._placed(self._apart(result, device, operands), device, [])
+
+    def _launch(self, name: str, result: Any, device: Device | None, operands: list[Operand]) -> None:
+        """A kernel is needed by whatever computes a new tensor or changes one. A view takes none."""
+        if device is None or name in _WITHOUT_KERNEL:
+            return
+        old = {id(operand.storage) for operand in operands}
+        is_new = any(id(_storage(tensor)) not in old for tensor in _tensors_in(result))
+        if is_new or (name.endswith("_") and not name.startswith("_")):
+            self._devices.build.launch_kernel(device.card)
 
     def _move(self, name: str, source: Operand | None, args: Any, options: dict[str, Any]) -> Any:
         tensor, *rest = args
@@ -128,8 +152,9 @@ class _OnTheCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
                 del rest[0]
         if rest and isinstance(rest[0], torch.Tensor):
             device = self._devices.home(_storage(rest[0]))
-        elif rest and _names_device(rest[0]) and (device := self._named(rest[0])):
-            rest[0] = "cpu"
+        elif rest and _names_device(rest[0]):
+            device = self._named(rest[0])
+            rest[0] = "cpu" if device else rest[0]
         if device and _storage(tensor) is None:
             raise not_simulated("A sparse, nested or meta tensor on a card")
         result = torch.Tensor.to(tensor, *rest, **options)

@@ -10,8 +10,12 @@ from pooldocs.base.files import cache_folder
 from pooldocs.base.findings import NoAnswer
 
 
+def digest(recipe: object) -> str:
+    return hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]
+
+
 def place_of(name: str, recipe: object) -> Path:
-    return cache_folder() / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]}"
+    return cache_folder() / f"{name}-{digest(recipe)}"
 
 
 def cached(name: str, recipe: object, make: Callable[[Path], None]) -> Path:
@@ -35,6 +39,6 @@ def cached(name: str, recipe: object, make: Callable[[Path], None]) -> Path:
                     shutil.rmtree(partial, ignore_errors=True)
     except OSError as problem:
         raise NoAnswer(
-            f"Cannot fill {folder}: {problem.strerror}. Set XDG_CACHE_HOME to a folder with 2 GB free."
+            f"Cannot fill {folder}: {problem.strerror}. Set XDG_CACHE_HOME to a folder with more room."
         ) from None
     return folder

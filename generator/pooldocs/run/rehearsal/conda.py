@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pooldocs.base.findings import NoAnswer
-from pooldocs.inventory import Environment
 from pooldocs.records import STAND_IN_FOLDER
 from pooldocs.run.rehearsal.cache import cached
+from pooldocs.run.rehearsal.found import Found
 from pooldocs.run.rehearsal.provision import Provision
 from pooldocs.run.rehearsal.sandbox import INSIDE
+from pooldocs.run.rehearsal.supplies import Supply
 
 PREFIX = f"{INSIDE}/conda"
 NAMED = f"/var/lib{STAND_IN_FOLDER}envs"  # where it finds an environment by its name
@@ -47,12 +48,17 @@ def _install(folder: Path) -> None:
             path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
 
 
-def provide(environments: Sequence[Environment]) -> Provision:
+def provide(supplies: Sequence[Supply]) -> Provision:
     """Raises NoAnswer."""
-    launches = [env.launch for env in environments if env.launch.kind == "conda"]
+    ours = [supply for supply in supplies if supply.env.launch.kind == "conda"]
+    launches = [supply.env.launch for supply in ours]
     parents = [posixpath.dirname(launch.folder) for launch in launches if launch.folder and not launch.own]
-    settings = json.dumps(_SETTINGS | {"envs_dirs": [NAMED, *(path for path in parents if path.endswith("/envs"))]})
-    provision = Provision({"conda": cached("conda", PREFIX, _install) / "prefix"}, {"/etc/conda/condarc": settings})
+    folders = [str(supply.place.path.parent) for supply in ours if isinstance(supply, Found)]
+    folders += (NAMED, *(path for path in parents if path.endswith("/envs")))
+    settings = json.dumps(_SETTINGS | {"envs_dirs": folders})
+    provision = Provision(
+        {"conda": cached("conda", PREFIX, _install) / "prefix"}, files={"/etc/conda/condarc": settings}
+    )
     if not all(launch.modules for launch in launches):
         provision.profile.append(f'export PATH="{PREFIX}/condabin:$PATH"')
     return provision

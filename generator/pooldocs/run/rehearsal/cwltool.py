@@ -10,7 +10,7 @@ from pooldocs.inventory import Pool
 from pooldocs.run.rehearsal.cache import cached
 from pooldocs.run.rehearsal.installing import run_installer
 from pooldocs.run.rehearsal.provision import Provision
-from pooldocs.run.rehearsal.python import python_wrapper
+from pooldocs.run.rehearsal.python import ours
 from pooldocs.tutorial import Walk
 
 _LIMIT = 900
@@ -21,7 +21,7 @@ def _install(requirements: list[str], folder: Path) -> None:
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-input", "--disable-pip-version-check"]
     command = [*pip, "--no-warn-conflicts", "--target", str(folder), *requirements]
     advice = "Check `software.cwltool.version` against `cwltool --version`, and that pip reaches its index."
-    run_installer(command, name="pip", what=requirements[0], advice=advice, limit=_LIMIT, last_lines=2)
+    run_installer(command, what=requirements[0], advice=advice, limit=_LIMIT)
 
 
 def installed(version: str) -> Path:
@@ -35,5 +35,5 @@ def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
     entry, texts = pool.software.cwltool, (walk.text for walk in walks)
     if entry is None or not any(re.search(r"\bcwltool\b", text) or (entry.path or "\0") in text for text in texts):
         return Provision()
-    wrapper = python_wrapper("cwltool.sh")
+    wrapper = ours().wrapper("cwltool.sh")
     return Provision({"cwltool": installed(entry.version)}, {entry.path or "/usr/local/bin/cwltool": wrapper})

@@ -2,22 +2,24 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 
 from pooldocs import catalog
 from pooldocs.base.findings import NoAnswer
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Environment, Pool
 from pooldocs.records import STAND_IN_FOLDER
-from pooldocs.run.rehearsal import conda, images, modules, python, wheels
-from pooldocs.run.rehearsal.packages import Packages, host_mounts
+from pooldocs.run.rehearsal import conda, images, modules, wheels
+from pooldocs.run.rehearsal.found import Found
 from pooldocs.run.rehearsal.provision import Provision
-from pooldocs.run.rehearsal.sandbox import INSIDE, KIT_INSIDE
-from pooldocs.tutorial import Walk, action_of, is_taken
+from pooldocs.run.rehearsal.python import ours
+from pooldocs.run.rehearsal.sandbox import KIT_INSIDE
+from pooldocs.run.rehearsal.stage import Stage
+from pooldocs.run.rehearsal.stand_in import StandIn, host_mounts
+from pooldocs.run.rehearsal.supplies import Packages, Supplies, Supply
+from pooldocs.tutorial import Walk
 
-_BARE_PYTHON = "/usr/local/libexec/python"
 _SHARED = f"/home{STAND_IN_FOLDER}shared"  # the machines share /home
-_LOADS = re.compile(r"\b(?:module|ml) ")
 _USES_DOCKER = re.compile(r"(?im)^\s*(?:universe *= *docker\b|docker_image *=|docker run\b)")
 _STARTS_AN_ADDRESS = re.compile(
     r"(?:container_image *= *|(?:apptainer|singularity) (?:exec|run) .*?)(docker://[\w./:@-]+)"
@@ -25,14 +27,8 @@ _STARTS_AN_ADDRESS = re.compile(
 _ALREADY_SET = ("HOME", "USER", "LOGNAME")
 
 
-def _lesson_text(walk: Walk) -> str:
-    """Of the steps that every rehearsal of it takes."""
-    taken = filter(None, (action_of(step) for step in walk.steps if is_taken(step, "steps")))
-    return "\n".join(action.snippet.text for action in taken)
-
-
 def _container_obstacle(walk: Walk) -> str:
-    text = _lesson_text(walk)
+    text = walk.lesson_text
     if _USES_DOCKER.search(text):
         return "Docker is not rehearsed. Use `container_image` or Apptainer, or mark the steps `untested`"
     known = {catalog.image_name(env.launch.place) for env in walk.pool.environments if env.launch.kind == "image"}
@@ -42,52 +38,35 @@ def _container_obstacle(walk: Walk) -> str:
     return ""
 
 
-def obstacle(walk: Walk) -> str:
+def obstacle(walk: Walk, supplies: Supplies) -> str:
     """Why a walk cannot be rehearsed on this machine as it is, or nothing."""
-    if "import torch" in walk.text and not host_mounts("torch"):
+    try:
+        stand_ins = [supply for supply in map(supplies.of, walk.environments) if isinstance(supply, StandIn)]
+    except NoAnswer as problem:
+        return str(problem)
+    if "import torch" in walk.text and (stand_ins or not walk.environments) and not host_mounts("torch"):
         return "a rehearsal computes with PyTorch on the CPU, and it is missing. Run: pip install torch==2.13.0"
-    for env in walk.environments:
-        packages = Packages(env)
+    for supply in stand_ins:
+        env = supply.env
         is_essential = env.launch.own or any(build.framework != catalog.TORCH for build in env.builds)
-        if packages.missing and is_essential:
-            return f"environment {env} needs {listed(packages.missing)}. `pooldocs test --install` fetches that, once"
+        if supply.missing and is_essential:
+            return f"environment {env} needs {listed(supply.missing)}. `pooldocs test --install` fetches that, once"
     return _container_obstacle(walk)
 
 
-def _parts(env: Environment, text: str) -> Iterator[str]:
-    launch = env.launch
-    if launch.modules and _LOADS.search(text):
-        yield "real Lmod with stand-in modules"
-    if launch.kind == "image":
-        yield "real Apptainer with a stand-in for the image"
-    elif launch.kind == "venv":
-        yield "a real venv"
-    elif launch.kind == "conda" and re.search(r"\bconda (?:activate|run)", text):
-        yield "real conda"
-    if launch.own and launch.kind != "image" and "pip install" in text:
-        yield "real pip with stand-ins for the wheels"
-    for build in env.builds:
-        if build.framework != catalog.TORCH and re.search(rf"\b(?:import|from) {build.framework.name}\b", text):
-            yield f"real {build.framework} {build.release} on the CPU"
-
-
-def software_of(walk: Walk) -> list[str]:
-    """What a label says of a walk's environments."""
-    text = _lesson_text(walk)
-    named = (env for env in walk.pool.environments if env.launch.is_named_in(text))
-    return list(dict.fromkeys(part for env in named for part in _parts(env, text)))
-
-
-def _prefix(env: Environment) -> Provision:
+def _prefix(packages: Packages) -> Provision:
     """A venv or conda environment. A member's own has no packages, and of a venv there is nothing yet."""
-    launch, packages = env.launch, Packages(env)
+    launch, python = packages.env.launch, packages.python
     if launch.own and launch.kind == "venv":
         return Provision()
     folder = launch.word if launch.own else shlex.quote(launch.folder or f"{conda.NAMED}/{launch.place}")
-    pointers = wheels.path_file([f"{INSIDE}/packages/pip"] if launch.own else packages.folders)
-    script = f"{KIT_INSIDE}/make-environment.sh"
-    command = f"bash -e {script} {_BARE_PYTHON} {launch.kind} {folder} {shlex.quote(pointers)}"
-    return Provision(shared_commands=[command]) if launch.own else Provision(commands=[command])
+    pointers = wheels.path_file([packages.pip] if launch.own else packages.folders)
+    script, bare = f"{KIT_INSIDE}/make-environment.sh", f"/usr/local/libexec/{python.name}"
+    command = f"bash -e {script} {bare} {launch.kind} {folder} {shlex.quote(pointers)}"
+    files = {bare: python.interpreter()}
+    return (
+        Provision(files=files, shared_commands=[command]) if launch.own else Provision(files=files, commands=[command])
+    )
 
 
 def _places_of_members(environments: Sequence[Environment]) -> Provision:
@@ -114,49 +93,44 @@ def _is_activated(env: Environment, text: str) -> bool:
     return launch.kind in ("venv", "conda") and launch.is_named_in(text)
 
 
-def _interpreters(pool: Pool, text: str) -> Provision:
+def _made_up(packages: Packages, text: str) -> Provision:
+    """A launch around packages that lie elsewhere."""
+    env, launch, python = packages.env, packages.env.launch, packages.python
     provision = python.provide()
-    activated = [env for env in pool.environments if _is_activated(env, text)]
-    for env in pool.environments:
-        launch = env.launch
-        provision.mounts |= Packages(env).mounts
-        if env in activated:
-            provision.add(_prefix(env))
-        elif launch.kind == "python":
-            provision.files[env.python] = python.interpreter(Packages(env).folders)
-        if launch.kind == "venv" and launch.own and not launch.modules and "venv" in text:
-            provision.files |= python.programs("/usr/local/bin", version=env.python_version)
-    if activated or "venv" in text:
-        provision.libraries.append(f"{INSIDE}/libpython")  # a venv's Python is a link to the program itself
-        provision.files[_BARE_PYTHON] = python.interpreter()
+    provision.mounts |= packages.mounts
+    if _is_activated(env, text):
+        provision.add(_prefix(packages))
+    elif launch.kind == "python":
+        provision.files[env.python] = python.interpreter(packages.folders)
+    if launch.kind == "venv" and launch.own and not launch.modules and "venv" in text:
+        provision.files |= python.programs("/usr/local/bin", version=env.python_version)
+    if _is_activated(env, text) or "venv" in text:
+        provision.libraries.append(python.libraries)  # a venv's Python is a link to the program itself
     return provision
 
 
-def provide(pool: Pool, walks: Sequence[Walk]) -> Provision:
+def provide(pool: Pool, walks: Sequence[Walk], supplies: Supplies, stage: Stage) -> Provision:
     """A program is set up only if the pool has it and the walks name it, since that takes time. Raises NoAnswer."""
     text, environments = "\n".join(walk.text for walk in walks), pool.environments
+    entered = dict.fromkeys(env for walk in walks for env in walk.environments)
+    # Where two want the same module or program, the later wins.
+    places = {env.launch.place for env in entered} - {""}
+    others = (env for env in environments if env not in entered and env.launch.place not in places)
+    chosen: list[Supply] = [*map(StandIn, others), *map(supplies.of, entered)]
     kinds = {env.launch.kind for env in environments}
-    provision = _interpreters(pool, text)
+    provision = ours().provide()
+    for supply in chosen:
+        if not isinstance(supply, Found):
+            provision.add(_made_up(supply, text))
+        elif not supply.is_image:
+            provision.add(supply.provide())
     provision.add(_places_of_members(environments))
-    if any(env.launch.modules for env in environments) and _LOADS.search(text):
-        provision.add(modules.provide(environments))
+    if any(env.launch.modules for env in environments) and modules.LOADS.search(text):
+        provision.add(modules.provide(chosen))
     if "image" in kinds and re.search(r"(?i)\b(?:apptainer|singularity|container_image)", text):
-        provision.add(images.provide(environments))
+        provision.add(images.provide(chosen, stage))
     if "conda" in kinds and re.search(r"\bconda\b", text):
-        provision.add(conda.provide(environments))
+        provision.add(conda.provide(chosen))
     if re.search(r"\bpip3?\b", text):
-        provision.add(wheels.provide(environments))
+        provision.add(wheels.provide([supply for supply in chosen if not isinstance(supply, Found)]))
     return provision
-
-
-def install_packages(walks: Sequence[Walk], report: Callable[[str], None]) -> list[str]:
-    """Puts into the cache what their environments lack. Returns why that failed, for each where it did."""
-    failures = []
-    for env in dict.fromkeys(env for walk in walks for env in walk.environments):
-        if missing := Packages(env).missing:
-            report(f"Installing {listed(missing)} for environment {env}, once.")
-            try:
-                Packages(env).install()
-            except NoAnswer as problem:
-                failures.append(str(problem))
-    return failures

@@ -1,18 +1,23 @@
-"""Provides the real Apptainer. Each image of the inventory is stood in for by a folder image with its packages."""
+"""Provides the real Apptainer. For an image that is not on this machine, a folder image with its packages stands in."""
 
 import posixpath
 import shlex
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 from pooldocs import catalog
+from pooldocs.compat.installed import sif
 from pooldocs.inventory import Environment
 from pooldocs.inventory.launch import apptainer_opens
 from pooldocs.languages.shell import paths
-from pooldocs.run.rehearsal import python
-from pooldocs.run.rehearsal.packages import Packages
+from pooldocs.run.rehearsal.cache import cached, digest
+from pooldocs.run.rehearsal.found import Found
+from pooldocs.run.rehearsal.installing import run_installer
 from pooldocs.run.rehearsal.provision import Provision
 from pooldocs.run.rehearsal.sandbox import INSIDE, KIT_INSIDE
-from pooldocs.run.rehearsal.stage import KIT
+from pooldocs.run.rehearsal.stage import KIT, Stage
+from pooldocs.run.rehearsal.supplies import Supply
 
 _IMAGES = "/home/.images"  # the machines share /home
 _DRAFTS = "/var/lib/images"
@@ -28,16 +33,49 @@ def _at_its_path(env: Environment, folder: str) -> str:
     return f"mkdir -p {paths.as_word(posixpath.dirname(env.launch.place))}\n{make}"
 
 
-def provide(environments: Sequence[Environment]) -> Provision:
+def _unpack(image: Path, stage: Stage, folder: Path) -> None:
+    """Confined, since the names in it are someone else's."""
+    with image.open("rb") as file:
+        offset = sif.offset_of_files(file)
+    command = ["bwrap", "--die-with-parent", "--unshare-all", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"]
+    command += ["--ro-bind", str(stage.root), "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"]
+    command += ["--ro-bind", str(image), "/tmp/image", "--bind", str(folder), "/tmp/out"]
+    command += ["/usr/bin/unsquashfs", "-quiet", "-no-progress", "-no-xattrs", "-no-exit-code", "-force"]
+    command += ["-offset", str(offset), "-dest", "/tmp/out", "/tmp/image"]
+    run_installer(command, what=f"the files of {image}", advice="Check the free space in the cache.")
+    folder.chmod(0o755)
+
+
+def _real(found: Found, stage: Stage) -> tuple[Provision, str]:
+    """It is at its own path. A .sif file cannot run in the sandbox, so Apptainer gets its files, from the cache."""
+    path = found.place.path
+    name = f"images/{digest(path)}"
+    provision = Provision({name: path}, binds={str(path): name})
+    if path.is_dir():
+        return provision, f"{INSIDE}/{name}"
+    status = path.stat()
+    recipe = path.resolve(), status.st_size, status.st_mtime_ns
+    provision.mounts[f"{name}-files"] = cached("image", recipe, partial(_unpack, path, stage))
+    return provision, f"{INSIDE}/{name}-files"
+
+
+def provide(supplies: Sequence[Supply], stage: Stage) -> Provision:
+    """Raises NoAnswer."""
+    environments = [supply.env for supply in supplies]
     programs = dict.fromkeys(["/usr/bin/apptainer", "/usr/bin/singularity"], (KIT / "apptainer").read_text())
     provision = Provision(files=programs, libraries=[f"{INSIDE}/driver"])  # `--nv` takes what the linker knows
     provision.commands.append(
         "mkdir -p /var/lib/apptainer/mnt/session /run/pooldocs\ntouch /etc/localtime /etc/pip.conf"
     )
     addresses = []
-    for number, env in enumerate(env for env in environments if env.launch.kind == "image"):
-        draft, folder = f"{_DRAFTS}/{number}", f"{_IMAGES}/{number}"
-        provision.files |= python.programs(f"{draft}/usr/local/bin", Packages(env).folders)
+    for number, supply in enumerate(supply for supply in supplies if supply.env.launch.kind == "image"):
+        env, draft, folder = supply.env, f"{_DRAFTS}/{number}", f"{_IMAGES}/{number}"
+        if isinstance(supply, Found):
+            mounts, folder = _real(supply, stage)
+            provision.add(mounts)
+            addresses.append(f"{folder} {env.launch.place}\n")
+            continue
+        provision.files |= supply.python.programs(f"{draft}/usr/local/bin", supply.folders)
         provision.shared_commands.append(f"bash -e {KIT_INSIDE}/make-image.sh {draft} {folder}")
         if "://" in env.launch.place:
             addresses.append(f"{folder} {catalog.image_name(env.launch.place)}\n")

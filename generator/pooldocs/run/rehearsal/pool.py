@@ -10,16 +10,20 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
-from pooldocs.base.findings import NoAnswer
+from pooldocs.base.findings import Finding, NoAnswer
 from pooldocs.base.grouping import grouped
 from pooldocs.catalog import older
 from pooldocs.inventory import Pool
-from pooldocs.run import Observer, Result, Stopped, Target, take_walks
+from pooldocs.records import Facts
+from pooldocs.run import Observer, Result, Stopped, Target, evidence, take_walks
 from pooldocs.run.live import REHEARSAL_MARK
-from pooldocs.run.rehearsal import cwltool, environments, matlab
+from pooldocs.run.rehearsal import cwltool, environments, labels, matlab
+from pooldocs.run.rehearsal.found import Found
 from pooldocs.run.rehearsal.hardware import cards_file, machines_for
 from pooldocs.run.rehearsal.sandbox import HOME, INSIDE, KIT_INSIDE, Sandbox
 from pooldocs.run.rehearsal.stage import Stage
+from pooldocs.run.rehearsal.stand_in import StandIn
+from pooldocs.run.rehearsal.supplies import Supplies
 from pooldocs.run.shell import time_limit, writing
 from pooldocs.run.target import script_of
 from pooldocs.schedulers import Job, Machine
@@ -55,6 +59,7 @@ class Rehearsal(Target):
         walks: Sequence[Walk] = (),
         observer: Observer | None = None,
         mounts: Mapping[str, Path] | None = None,
+        supplies: Supplies | None = None,
     ) -> None:
         super().__init__(pool, observer or Observer())
         needed = [action.place.hosts[0] for walk in walks for action in walk.actions if action.place.hosts]
@@ -63,11 +68,12 @@ class Rehearsal(Target):
         self.login = next(machine.name for machine in self.machines if machine.login)
         self.bare = any(walk.bare for walk in walks)
         self._busy = 0.0  # when a job was last seen running
-        self._software = environments.provide(pool, walks)
+        self._supplies = supplies or Supplies()
+        self._software = environments.provide(pool, walks, self._supplies, stage)
         for program in (matlab, cwltool):
             self._software.add(program.provide(pool, walks))
         mounts = {"scheduler": self.scheduler.REHEARSAL, **self._software.mounts, **(mounts or {})}
-        self._sandbox = Sandbox(stage, self.machines, mounts)
+        self._sandbox = Sandbox(stage, self.machines, mounts, self._software.binds)
         self._logs_in = False
 
     def __enter__(self) -> Self:
@@ -97,7 +103,19 @@ class Rehearsal(Target):
         self._sandbox.launch(machine, [*login, *argv], stdin, stdout)
 
     def software(self, walk: Walk) -> list[str]:
-        return environments.software_of(walk)
+        return labels.software_of(walk, self._supplies)
+
+    def ran_with(self, walk: Walk) -> str:
+        return labels.ran_with(walk, self._supplies)
+
+    def has_real_build(self, walk: Walk) -> bool:
+        return any(not isinstance(self._supplies.of(env), StandIn) for env in walk.environments)
+
+    def objection(self, walk: Walk, facts: Facts) -> Finding | None:
+        """A stand-in reports a version of its own. An environment that is on this machine must report its pin."""
+        is_real = all(isinstance(self._supplies.of(env), Found) for env in walk.environments)
+        wrong_build = evidence.wrong_build(walk, facts) if walk.environments and is_real else None
+        return super().objection(walk, facts) or wrong_build
 
     def on(self, machine: str, script: str, limit: float = _START_LIMIT) -> str:
         """Runs a script in a shell of its own, and returns its output. Raises NoAnswer if it fails."""
@@ -125,8 +143,8 @@ class Rehearsal(Target):
             script.append(f"mkdir -p {shlex.quote(posixpath.dirname(path))}\nrm -f {shlex.quote(path)}\n")
             script.append(writing(path, text, text.startswith("#!")))
         commands = [f"bash -e {INSIDE}/scheduler/prepare.sh", *software.variables]
-        if software.libraries:
-            commands.append(f"ldconfig -X {shlex.join(software.libraries)} /usr/lib/*/{{blas,lapack}} 2>/dev/null")
+        if libraries := list(dict.fromkeys(software.libraries + software.spare_libraries)):
+            commands.append(f"ldconfig -X {shlex.join(libraries)} /usr/lib/*/{{blas,lapack}} 2>/dev/null")
         commands += [*software.commands, *(software.shared_commands if machine.login else ())]
         self.on(machine.name, "".join(script) + "\n".join(commands))
 
@@ -165,8 +183,11 @@ class Rehearsal(Target):
         return ""
 
 
-def rehearse(walks: Sequence[Walk], stage: Stage, observer: Observer, pages_at_once: int = 0) -> list[Result]:
-    """Pages run side by side, each on a pool of its own. One with many models gets several."""
+def rehearse(
+    walks: Sequence[Walk], stage: Stage, observer: Observer, pages_at_once: int = 0, supplies: Supplies | None = None
+) -> list[Result]:
+    """Pages run side by side, each on a pool of its own. One with many models, or several Pythons, gets several."""
+    supplies = supplies or Supplies()
 
     def not_run(walk: Walk, why: str) -> Result:
         result = Result(walk, Rehearsal.kind, Rehearsal.scope)
@@ -178,17 +199,18 @@ def rehearse(walks: Sequence[Walk], stage: Stage, observer: Observer, pages_at_o
         try:
             observer.check()
             observer.progress(same[0], "starting the pool")
-            with Rehearsal(stage, same[0].pool, same, observer) as target:
+            with Rehearsal(stage, same[0].pool, same, observer, supplies=supplies) as target:
                 # An administrator's steps change the pool under the other walks.
                 alone = any(action.admin and not getattr(action, "untested", "") for action in same[0].actions)
                 return take_walks(same, target, 1 if alone else WALKS_AT_ONCE)
         except (NoAnswer, Stopped) as problem:
             return [not_run(walk, str(problem)) for walk in same]
 
-    results = {walk: not_run(walk, why) for walk in walks if (why := environments.obstacle(walk))}
+    results = {walk: not_run(walk, why) for walk in walks if (why := environments.obstacle(walk, supplies))}
+    possible = [walk for walk in walks if walk not in results]
     batches = [
         same[start : start + WALKS_ON_A_POOL]
-        for same in grouped((walk for walk in walks if walk not in results), lambda walk: (walk.page, walk.pool))
+        for same in grouped(possible, lambda walk: (walk.page, walk.pool, supplies.pythons_of(walk)))
         for start in range(0, len(same), WALKS_ON_A_POOL)
     ]
     with ThreadPoolExecutor(pages_at_once or min(len(os.sched_getaffinity(0)) + 1, 8)) as threads:

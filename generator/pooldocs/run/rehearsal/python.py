@@ -1,40 +1,75 @@
-"""Brings this Python into a rehearsal, where it serves as the interpreter of every environment."""
+"""Brings a Python of this machine into a rehearsal. Ours serves every environment that has none of its own."""
 
+import json
 import shlex
+import subprocess
 import sys
-import sysconfig
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from pooldocs.base.findings import NoAnswer
+from pooldocs.run.rehearsal.cache import digest
 from pooldocs.run.rehearsal.provision import Provision
+from pooldocs.run.rehearsal.sandbox import INSIDE
 from pooldocs.run.rehearsal.stage import KIT
 
 
-def python_wrapper(name: str) -> str:
-    """A script of the kit that starts the Python which `provide` mounts."""
-    # From inside its own prefix, an interpreter also finds the libraries that it names by a relative path.
-    base, real = Path(sys.base_prefix).resolve(), Path(sys.executable).resolve()
-    program = f"python/{real.relative_to(base)}" if real.is_relative_to(base) else "interpreter"
-    return (KIT / name).read_text().replace("@PROGRAM@", program)
+@dataclass(frozen=True)
+class Python:
+    program: Path
+    base: Path  # its prefix, outside any venv
+    library: Path | None  # libpython, if that is a file of its own
+    name: str = "python"  # of the mount
+
+    @property
+    def libraries(self) -> str:
+        """The folder of `library`, inside the sandbox."""
+        return f"{INSIDE}/lib{self.name}"
+
+    @property
+    def _program_mount(self) -> str:
+        # From inside its own prefix, an interpreter also finds the libraries that it names by a relative path.
+        is_inside = self.program.is_relative_to(self.base)
+        return f"{self.name}/{self.program.relative_to(self.base)}" if is_inside else f"{self.name}-interpreter"
+
+    def wrapper(self, script: str) -> str:
+        """A script of the kit that starts it."""
+        text = (KIT / script).read_text().replace("@NAME@", self.name)
+        return text.replace("@PROGRAM@", shlex.quote(f"{INSIDE}/{self._program_mount}"))
+
+    def interpreter(self, folders: Sequence[str] = ()) -> str:
+        """The script that stands for it with these folders of packages."""
+        packages = "".join(f":{folder}" for folder in folders)
+        return self.wrapper("interpreter.sh").replace("@PACKAGES@", shlex.quote(packages))
+
+    def programs(self, folder: str, folders: Sequence[str] = (), version: str | None = None) -> dict[str, str]:
+        """What a `bin` folder has of Python."""
+        names = ["python", "python3", *([f"python{version}"] if version else [])]
+        scripts = dict.fromkeys(names, self.interpreter(folders))
+        if folders:
+            scripts["pip"] = (KIT / "pip").read_text()
+        return {f"{folder}/{name}": text for name, text in scripts.items()}
+
+    def provide(self) -> Provision:
+        mounts = {self.name: self.base, f"{self.name}-interpreter": self.program}
+        if self.library:
+            mounts[f"lib{self.name}/{self.library.name}"] = self.library
+        return Provision(mounts)
 
 
-def interpreter(folders: Sequence[str] = ()) -> str:
-    """The script that stands for a Python with these folders of packages."""
-    return python_wrapper("interpreter.sh").replace("@PACKAGES@", shlex.quote("".join(f":{path}" for path in folders)))
+@cache
+def python_at(program: str) -> Python:
+    """One that we have chosen, and never an environment's: it is asked about itself. Raises NoAnswer."""
+    try:
+        answer = subprocess.run([program, "-I", KIT / "describe_python.py"], capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        raise NoAnswer(f"The Python {program} does not start.") from None
+    real, base, library = json.loads(answer)
+    name = "python" if program == sys.executable else f"python-{digest(real)}"
+    return Python(Path(real), Path(base), Path(library) if library else None, name)
 
 
-def programs(folder: str, folders: Sequence[str] = (), version: str | None = None) -> dict[str, str]:
-    """What a `bin` folder has of Python."""
-    names = ["python", "python3", *([f"python{version}"] if version else [])]
-    scripts = dict.fromkeys(names, interpreter(folders))
-    if folders:
-        scripts["pip"] = (KIT / "pip").read_text()
-    return {f"{folder}/{name}": text for name, text in scripts.items()}
-
-
-def provide() -> Provision:
-    mounts = {"python": Path(sys.base_prefix), "interpreter": Path(sys.executable).resolve()}
-    library = Path(sysconfig.get_config_var("LIBDIR") or "/", sysconfig.get_config_var("INSTSONAME") or "")
-    if sysconfig.get_config_var("Py_ENABLE_SHARED") and library.is_file():
-        mounts[f"libpython/{library.name}"] = library
-    return Provision(mounts)
+def ours() -> Python:
+    return python_at(sys.executable)

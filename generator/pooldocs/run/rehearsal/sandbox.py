@@ -40,7 +40,7 @@ def _walls(stage: Stage, mounts: Mapping[str, Path]) -> list[str]:
     return [*command, "--ro-bind", str(KIT / "sitecustomize.txt"), "/tmp/opt/lib/sitecustomize.py"]
 
 
-def _entering(machine: str) -> list[str]:
+def _entering(machine: str, binds: Mapping[str, str]) -> list[str]:
     command = ["bwrap", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL", "--new-session"]
     command += ["--unshare-uts", "--hostname", machine, "--bind", f"/tmp/machines/{machine}", "/"]
     for folder in ("/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/sys"):
@@ -48,6 +48,8 @@ def _entering(machine: str) -> list[str]:
     command += ["--ro-bind", "/usr", "/debian/usr", "--ro-bind", "/tmp/opt", INSIDE, "--bind", "/tmp/home", "/home"]
     # Apptainer looks for its files by where the program is, which must be two steps below /usr.
     command += ["--ro-bind-try", "/usr/bin/apptainer", "/usr/real/apptainer"]
+    for path in sorted(binds):  # a folder before what lies in it
+        command += ["--ro-bind", f"/tmp/opt/{binds[path]}", path]
     command += ["--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc", "--chdir", HOME]
     who = ["USER=member", "LOGNAME=member", f"HOME={HOME}", "SHELL=/bin/bash"]
     return [*command, "env", "-i", f"PATH={_PATH}", "LANG=C.UTF-8", *who]
@@ -56,7 +58,10 @@ def _entering(machine: str) -> list[str]:
 class Sandbox:
     """Must be made in a thread that outlives it: Linux ties --die-with-parent to the thread."""
 
-    def __init__(self, stage: Stage, machines: Sequence[Machine], mounts: Mapping[str, Path]) -> None:
+    def __init__(
+        self, stage: Stage, machines: Sequence[Machine], mounts: Mapping[str, Path], binds: Mapping[str, str]
+    ) -> None:
+        self._binds = binds
         self._channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         hosts = [f"{machine.address} {machine.full_name} {machine.name}" for machine in machines]
         command = [*_walls(stage, mounts), "bash", "/tmp/opt/lib/pooldocs_kit/start.sh", *hosts]
@@ -73,7 +78,9 @@ class Sandbox:
 
     def launch(self, machine: str, argv: Sequence[str], stdin: int, stdout: int) -> None:
         with suppress(OSError):  # if the sandbox is gone, the caller sees its pipe close
-            socket.send_fds(self._channel, [json.dumps([*_entering(machine), *argv]).encode()], [stdin, stdout])
+            socket.send_fds(
+                self._channel, [json.dumps([*_entering(machine, self._binds), *argv]).encode()], [stdin, stdout]
+            )
 
     def close(self) -> None:
         self._channel.close()  # the agent ends, and the kernel ends the rest

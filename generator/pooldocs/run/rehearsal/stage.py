@@ -38,16 +38,20 @@ def _check_host() -> None:
         )
 
 
-def _compile_driver(folder: Path) -> None:
-    # Symbolic, because condor_gpu_discovery has variables with the names of our functions.
-    library = folder / "libcuda.so"  # not `.so.1`, which PyTorch would try to use
-    built = subprocess.run(
-        ["cc", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-o", library, KIT / "driver.c"], capture_output=True
-    )
+def _compile(source: str, library: Path, option: str) -> None:
+    built = subprocess.run(["cc", "-shared", "-fPIC", option, "-o", library, KIT / source], capture_output=True)
     if built.returncode:
         raise NoAnswer(f"cc cannot build the simulated driver. Install libc6-dev.\n{built.stderr.decode()[:1000]}")
     library.chmod(0o755)
-    shutil.copy(library, folder / "libnvidia-ml.so.1")
+
+
+def _compile_driver(folder: Path) -> None:
+    # Symbolic, because condor_gpu_discovery has variables with the names of our functions.
+    _compile("driver.c", folder / "libcuda.so", "-Wl,-Bsymbolic")  # not `.so.1`, which PyTorch would try to use
+    shutil.copy(folder / "libcuda.so", folder / "libnvidia-ml.so.1")
+    (folder / "old").mkdir()
+    (folder / "old").chmod(0o755)
+    _compile("old_driver.c", folder / "old/libcuda.so.1", "-Wl,-soname,libcuda.so.1")
 
 
 def prepare_stage(root: Path | None = None, report: Callable[[str], None] = lambda doing: None) -> Stage:
@@ -56,4 +60,5 @@ def prepare_stage(root: Path | None = None, report: Callable[[str], None] = lamb
     root = root.absolute() if root else debian_root(report)
     if lacking := [tool for tool in ("bash", "bwrap", "python3", "ip") if not list(root.glob(f"usr/*bin/{tool}"))]:
         raise NoAnswer(f"The sandbox cannot start: the root {root} lacks {listed(lacking)}.")
-    return Stage(root, cached("driver", (KIT / "driver.c").read_bytes(), _compile_driver))
+    sources = [path.read_bytes() for path in sorted(KIT.glob("*.c"))]
+    return Stage(root, cached("driver", sources, _compile_driver))

@@ -13,12 +13,12 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from pooldocs import catalog
-from pooldocs.inventory import Environment
 from pooldocs.records import STAND_IN_WHEELS
 from pooldocs.run.rehearsal.cache import cached
-from pooldocs.run.rehearsal.packages import OF_THE_HOST, Packages
 from pooldocs.run.rehearsal.provision import Provision
 from pooldocs.run.rehearsal.sandbox import INSIDE
+from pooldocs.run.rehearsal.stand_in import OF_THE_HOST
+from pooldocs.run.rehearsal.supplies import Packages
 
 _SPARE = "pyyaml"  # for pages that show how to add a package. This one is whole, from our own installation.
 _PIP_SETTINGS = f"[global]\nno-index = true\nfind-links = {STAND_IN_WHEELS}\ndisable-pip-version-check = true\n"
@@ -51,9 +51,8 @@ class _Wheel:
         path.chmod(0o644)
 
 
-def _pointers(env: Environment) -> Iterator[_Wheel]:
-    packages = Packages(env)
-    for requirement in packages.requirements:
+def _pointers(packages: Packages) -> Iterator[_Wheel]:
+    for requirement in packages.env.requirements:
         name = canonicalize_name(requirement.name)
         if name == "pip" or not (source := packages.source_of(requirement)):
             continue
@@ -73,9 +72,13 @@ def _spare() -> _Wheel:
     return _Wheel(_SPARE, distribution.version, (), tuple((str(file), file.read_binary()) for file in sources))
 
 
-def provide(environments: Sequence[Environment]) -> Provision:
-    wheels = [*(wheel for env in environments for wheel in _pointers(env)), _spare()]
-    wheels.sort(key=lambda wheel: len(wheel.extras))  # of two with one name and version, the last is kept
+def provide(supplies: Sequence[Packages]) -> Provision:
+    """Of two wheels with one name and version, the later environment's is kept, with the extras of both."""
+    found: dict[tuple[str, str], _Wheel] = {}
+    for wheel in (_spare(), *(wheel for packages in supplies for wheel in _pointers(packages))):
+        earlier = found.get((wheel.name, wheel.version), wheel)
+        found[wheel.name, wheel.version] = replace(wheel, extras=tuple(sorted({*earlier.extras, *wheel.extras})))
+    wheels = list(found.values())
 
     def write(folder: Path) -> None:
         for wheel in wheels:

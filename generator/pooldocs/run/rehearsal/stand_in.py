@@ -1,7 +1,7 @@
-"""The packages that an environment has in a rehearsal.
+"""The packages of an environment that a rehearsal cannot have as it is.
 
-PyTorch, NumPy and pip are this machine's own. All others are the real ones, without what only a GPU needs, and
-`pooldocs test --install` puts them into the cache.
+PyTorch, NumPy and pip are this machine's own. All others are the real ones, without what only a GPU needs, and are
+put into the cache.
 """
 
 import sys
@@ -18,14 +18,13 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from pooldocs import catalog
-from pooldocs.base.files import cache_folder
 from pooldocs.inventory import Environment
 from pooldocs.run.rehearsal.cache import cached, place_of
-from pooldocs.run.rehearsal.installing import run_installer
+from pooldocs.run.rehearsal.installing import Report, run_installer, uv
+from pooldocs.run.rehearsal.python import Python, ours
 from pooldocs.run.rehearsal.sandbox import INSIDE
 
 OF_THE_HOST = ("torch", "numpy", "pip")
-_LIMIT = 3600
 
 
 def _with_requirements(name: str) -> list[metadata.Distribution]:
@@ -67,20 +66,22 @@ def _is_the_hosts(requirement: Requirement) -> bool:
 
 
 @dataclass(frozen=True)
-class Packages:
+class StandIn:
     env: Environment
 
     @property
-    def requirements(self) -> list[Requirement]:
-        listed = [Requirement(package) for package in self.env.packages]
-        frameworks = set(map(catalog.framework_of, listed))
-        tagged = [Requirement(build.requirement) for build in self.env.builds if build.framework not in frameworks]
-        return [each for each in (*listed, *tagged) if not each.marker or each.marker.evaluate()]
+    def python(self) -> Python:
+        return ours()
+
+    @property
+    def pip(self) -> str:
+        """A folder that has pip, and nothing else."""
+        return f"{INSIDE}/packages/pip"
 
     @property
     def to_install(self) -> list[str]:
         """What the cache must hold, as the CPU needs it."""
-        others = [each for each in self.requirements if not catalog.framework_of(each) and not _is_the_hosts(each)]
+        others = [each for each in self.env.requirements if not catalog.framework_of(each) and not _is_the_hosts(each)]
         builds = [build for build in self.env.builds if build.framework != catalog.TORCH]
         return sorted([*map(str, others), *(f"{build.framework.name}=={build.release}" for build in builds)])
 
@@ -100,7 +101,7 @@ class Packages:
     @property
     def _from_the_host(self) -> list[str]:
         """Whoever made a shared PyTorch has given it NumPy. A member's own has what they install."""
-        names = {canonicalize_name(each.name) for each in self.requirements if _is_the_hosts(each)} | {"pip"}
+        names = {canonicalize_name(each.name) for each in self.env.requirements if _is_the_hosts(each)} | {"pip"}
         wanted = {*names, "numpy"} if self.env.torch and not self.env.launch.own else names
         return [name for name in OF_THE_HOST if name in wanted]
 
@@ -128,19 +129,17 @@ class Packages:
         version = build.release if build else next((distribution.version for distribution in real), None)
         return (version, f"{INSIDE}/packages/{self.installed.name}") if version else None
 
-    def install(self) -> None:
+    def install(self, report: Report = lambda line: None) -> None:
         """Raises NoAnswer."""
         if self.missing:
-            cached("packages", self._recipe, partial(_install, self.env, self.to_install))
+            cached("packages", self._recipe, partial(_install, self.env, self.to_install, report))
 
 
-def _install(env: Environment, requirements: Iterable[str], folder: Path) -> None:
+def _install(env: Environment, requirements: Iterable[str], report: Report, folder: Path) -> None:
     with tempfile.NamedTemporaryFile("w") as overrides:
         overrides.write("torch; sys_platform == 'never'" if env.torch else "")  # ours serves those that require it
         overrides.flush()
-        command = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--compile-bytecode"]
-        command += ["--python", sys.executable, "--cache-dir", str(cache_folder() / "uv")]
-        command += ["--override", overrides.name, "--target", str(folder), "--", *requirements]
-        what = f"the packages of environment {env}"
+        options = ["--compile-bytecode", "--python", sys.executable, "--override", overrides.name]
+        command = uv("pip", "install", *options, "--target", str(folder), "--", *requirements)
         advice = "Check its `packages`, and that pooldocs was installed with `[rehearsal]`."
-        run_installer(command, name="uv", what=what, advice=advice, limit=_LIMIT, last_lines=6)
+        run_installer(command, what=f"the packages of environment {env}", advice=advice, report=report)

@@ -1,0 +1,3 @@
+#!/bin/sh
+# Apptainer reads this after an image's own settings. Each Python in it then loads the simulated cards.
+export PYTHONPATH="/opt/pooldocs/lib${PYTHONPATH:+:$PYTHONPATH}"

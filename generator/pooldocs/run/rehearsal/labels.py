@@ -1,0 +1,59 @@
+"""What a label says was real of a walk's environments, and what stood in."""
+
+import re
+from collections.abc import Iterator
+
+from pooldocs import catalog
+from pooldocs.base.wording import listed
+from pooldocs.inventory import Environment
+from pooldocs.run.rehearsal.found import Found
+from pooldocs.run.rehearsal.modules import LOADS
+from pooldocs.run.rehearsal.stand_in import StandIn
+from pooldocs.run.rehearsal.supplies import Supplies, Supply
+from pooldocs.tutorial import Walk
+
+
+def _imports(text: str, framework: catalog.Framework) -> bool:
+    return bool(re.search(rf"\b(?:import|from) {framework.name}\b", text))
+
+
+def _parts(supply: Supply, text: str) -> Iterator[str]:
+    launch, is_found = supply.env.launch, isinstance(supply, Found)
+    if launch.modules and LOADS.search(text):
+        yield "real Lmod with copies of the modules' settings" if is_found else "real Lmod with stand-in modules"
+    if launch.kind == "image":
+        yield "real Apptainer with the image itself" if is_found else "real Apptainer with a stand-in for the image"
+    elif is_found:
+        yield "the environment as it is installed"
+    elif launch.kind == "venv":
+        yield "a real venv"
+    if launch.kind == "conda" and re.search(r"\bconda (?:activate|run)", text):
+        yield "real conda"
+    if launch.own and launch.kind != "image" and "pip install" in text:
+        yield "real pip with stand-ins for the wheels"
+    for build in supply.env.builds if isinstance(supply, StandIn) else ():
+        if build.framework != catalog.TORCH and _imports(text, build.framework):
+            yield f"real {build.framework} {build.release} on the CPU"
+
+
+def _named(walk: Walk) -> list[Environment]:
+    return [env for env in walk.environments if env.launch.is_named_in(walk.lesson_text)]
+
+
+def software_of(walk: Walk, supplies: Supplies) -> list[str]:
+    return list(dict.fromkeys(part for env in _named(walk) for part in _parts(supplies.of(env), walk.lesson_text)))
+
+
+def _build(supply: Supply, pin: catalog.Build) -> str:
+    if isinstance(supply, StandIn):
+        return f"a stand-in for {pin.title}"
+    if isinstance(supply, Found) and not any(map(pin.pins, supply.builds)):
+        other = listed(build.title for build in supply.builds if build.framework == pin.framework)
+        return f"{other or 'nothing'} in the place of {pin.title}"
+    return f"the pinned {pin.title}"
+
+
+def ran_with(walk: Walk, supplies: Supplies) -> str:
+    """Of the frameworks that its steps import."""
+    used = [(env, pin) for env in _named(walk) for pin in env.builds if _imports(walk.lesson_text, pin.framework)]
+    return listed(_build(supplies.of(env), pin) for env, pin in used)
