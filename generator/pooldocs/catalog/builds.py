@@ -13,6 +13,10 @@ from pooldocs.catalog.tables import rows
 ARCH = "x86_64"  # of every wheel in the catalog
 
 
+def _plain(version: Version) -> Version:
+    return Version(version.base_version) if version.is_postrelease else version
+
+
 @dataclass(frozen=True)
 class Build:
     """One wheel. `machine_code` and `ptx` hold targets such as `86` or `90a`; None means unknown."""
@@ -63,7 +67,8 @@ class Build:
     def pins(self, found: "Build") -> bool:
         """Whether this pin means the build that was found. A bare pin that the catalog lacks tells only the release."""
         ours, theirs = Version(self.release), Version(found.release)
-        is_repackaged = ours.is_postrelease and theirs == Version(ours.base_version)  # it reports the plain release
+        # A wheel that was packed anew reports the plain release, and conda-forge adds its build number.
+        is_repackaged = ours.is_postrelease != theirs.is_postrelease and _plain(ours) == _plain(theirs)
         same_release = found.framework == self.framework and (ours == theirs or is_repackaged)
         if self.framework == TORCH and not self.variant:
             return same_release

@@ -91,7 +91,9 @@ def _torch(files: Files, libraries: Sequence[Reading]) -> Build | None:
     cuda = stated.get("cuda")
     if "__version__" not in stated or not re.fullmatch(r"\d+\.\d+", cuda or "0.0"):
         raise ValueError("torch/version.py does not tell the build")
-    build = catalog.reported_build(stated["__version__"], cuda)
+    build = catalog.reported_build(
+        re.sub(r"\.post\d{3,}", "", stated["__version__"]), cuda
+    )  # conda-forge's build number
     if cuda is None:
         return replace(build, cuda=None, machine_code=(), ptx=(), confidence="binary")
     targets = set(_torchs_own_list(files, folder))

@@ -66,6 +66,8 @@ class Recipe:
     @property
     def whole(self) -> Written:
         launch = self.env.launch
+        if self.env.own_builds and not launch.own:
+            return shell()  # pip would give the makers' wheel, which is not what it holds
         if launch.kind == "python":
             return shell(launch.load, self._venv_create, self._install)
         if launch.kind == "image":

@@ -9,12 +9,13 @@ from typing import Any
 
 from pooldocs.languages.yaml.patching import Patch, patched, spelt_as
 from pooldocs.languages.yaml.tree import Node
-from pooldocs.languages.yaml.writing import Verbatim, block, fits_on_a_line, flow, quoted
+from pooldocs.languages.yaml.writing import Verbatim, block, fits_on_a_line, flow, quoted, scalar
 
 _LINE_END = re.compile(r"[\r\n]|\Z")
 _DASH = re.compile(r"(?<![^\r\n]) *-")
 _COMMA = re.compile(r"\s*,[ \t]*|")
 _SAME = Patch()
+_LONG = 300
 
 Span = tuple[int, int]
 
@@ -43,6 +44,15 @@ class _Splicer:
         end = self.line_end(after)
         self.put(end, end, "".join(f"\n{line}" for line in block(value, indent, self.step)))
 
+    def in_braces(self, value: object, beside: Node) -> str:
+        """A long mapping gets a line for each key."""
+        text = flow(value)
+        if not (isinstance(value, dict) and text.startswith("{") and len(text) > _LONG):
+            return text
+        line = self.text[beside.start - self.column(beside.start) : beside.start]
+        margin = " " * (len(line) - len(line.lstrip(" -")) + self.step)
+        return "{" + ",".join(f"\n{margin}{scalar(key)}: {flow(inner)}" for key, inner in value.items()) + "}"
+
     def replace(self, node: Node, value: object, key: Node | None, anchor: str | None) -> None:
         """`key` is the node's key, where that stands in a block mapping and so has room for lines below it."""
         mark = f"&{anchor} " if anchor else ""
@@ -57,7 +67,7 @@ class _Splicer:
         elif isinstance(value, str) and node.style in ("'", '"'):
             self.put(start, node.end, mark + quoted(value, node.style))
         else:
-            self.put(start, node.end, mark + flow(value))
+            self.put(start, node.end, mark + self.in_braces(value, node))
 
     def visit(self, node: Node, change: Any, key: Node | None = None) -> None:
         if change is _SAME and not node.linked:
@@ -114,7 +124,7 @@ class _Splicer:
         if not any(kept):
             self.replace(node, wanted, parent_key, node.anchor)
         elif node.style:
-            self.change_flow(spans, kept, [flow({key: value})[1:-1] for key, value in added.items()])
+            self.change_flow(spans, kept, [f"{scalar(k)}: {self.in_braces(v, node)}" for k, v in added.items()])
         elif added or not all(kept):
             self.change_block_mapping(entries, kept, added)
 
