@@ -1,8 +1,9 @@
 PYTHON ?= python3
+GPU_TORCH ?= torch
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve test lint records manual bench soak tools
+.PHONY: serve test test-gpu lint records manual bench soak tools
 
 serve: .venv/site
 	.venv/bin/mkdocs serve
@@ -12,6 +13,13 @@ test: tools lint
 	.venv/bin/pooldocs test --junit rehearsal.xml
 	.venv/bin/pytest -n 3 --dist worksteal
 
+# The simulator's contract, on a machine with a real card. GPU_TORCH is a requirement for a build that runs on it.
+test-gpu: .venv/dev
+	nvidia-smi -L
+	$(PYTHON) -m venv .venv/gpu
+	.venv/gpu/bin/pip install --quiet numpy $(GPU_TORCH)
+	GPU_PYTHON=$(CURDIR)/.venv/gpu/bin/python .venv/bin/pytest tests/contract
+
 lint: .venv/dev
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
@@ -19,6 +27,7 @@ lint: .venv/dev
 	.venv/bin/lint-imports --no-logo
 
 records: tools
+	.venv/bin/pooldocs test --install docs/slurm-job.md
 	.venv/bin/pooldocs test --record
 
 manual: .venv/dev
@@ -27,9 +36,10 @@ manual: .venv/dev
 bench: .venv/dev
 	.venv/bin/pip install --quiet mkdocs-macros-plugin
 	.venv/bin/python tools/bench.py
+	.venv/bin/python tools/bench_inspect.py
 
 soak: tools
-	.venv/bin/pytest -s tests/soak/faults.py tests/soak/sites.py
+	.venv/bin/pytest -s tests/soak/*.py
 
 tools: .venv/dev
 	tools/install-host-tools.sh

@@ -11,7 +11,7 @@ READ = "torch: 2.17.0+cu134\ncuda: 13.4\narchitectures: sm_75 sm_90a sm_120 comp
 
 
 def test_the_table_gives_reasons_and_last_releases(site):
-    lines = [" ".join(line.split()) for line in site.pooldocs("wheels").output.splitlines()]
+    lines = [" ".join(line.split()) for line in site.pooldocs("wheels", "--all").output.splitlines()]
     assert "* 2.8.0+cu126 yes yes yes" in lines
     assert "2.8.0+cu128 ^ no no yes 1,2: has no code for capability 6.1" in lines
     assert "1 NVIDIA GeForce GTX 1080 (capability 6.1, driver 560.35.03): its last release is 2.14.1+cu126" in lines
@@ -50,3 +50,18 @@ def test_another_framework(site):
     site.write({"inventory.yml": inventory_of({"n": host("Tesla K80", driver="470.256.02")}, [])})
     output = site.pooldocs("wheels", "--framework", "TensorFlow").output
     assert ("its last release is 2.14.1" in output, "tensorflow==2.14.1 (newest)" in output) == (True, True)
+
+
+def test_the_recommendation_comes_first_and_the_catalog_only_when_asked(site):
+    lines = site.pooldocs("wheels").output.splitlines()
+    assert lines[0] == "Builds that run on every card: 2.8.0+cu126 (same release), 2.14.1+cu126 (newest)."
+    assert len(lines) < 20
+
+
+@pytest.mark.parametrize(
+    "hosts",
+    [{"a": host("T4"), "b": host("Future 9000")}, {"a": host("T4"), "b": host("L4", driver=None)}, {"b": host("X")}],
+)
+def test_it_does_not_claim_every_card_while_one_is_unjudged(site, hosts):
+    output = site.write({"inventory.yml": inventory_of(hosts)}).pooldocs("wheels").output
+    assert ("every card" in output, "on b." in output.splitlines()[1]) == (False, True)

@@ -1,20 +1,22 @@
-"""Run by test_cuda.py on two simulated cards: tries each case on its input, and prints what came of it."""
+"""Tries each case on its input, and prints what came of it. The cards are those of ./cards, if there is such a file."""
 
 import concurrent.futures
 import copy
 import io
 import json
+import os
 import pathlib
 import sys
 import warnings
 
-from kit import cards, cuda
+if pathlib.Path("cards").exists():
+    from kit import cards, cuda
 
-cards.CARDS, cards.USAGE = pathlib.Path("cards"), pathlib.Path("usage")
-cuda.install()
+    cards.CARDS, cards.USAGE = pathlib.Path("cards"), pathlib.Path("usage")
+    cuda.install(os.environ.get("STAND_INS", "/"))
 
-import numpy  # noqa: E402
-import torch  # noqa: E402
+import numpy
+import torch
 
 warnings.simplefilter("error")
 
@@ -28,7 +30,7 @@ def saved_and_loaded(value, **options):
     file = io.BytesIO()
     torch.save(value, file)
     file.seek(0)
-    return torch.load(file, **options)
+    return torch.load(file, weights_only=True, **options)
 
 
 def trained(model, inputs, optimizer, scaler=None):
@@ -50,8 +52,8 @@ def trained(model, inputs, optimizer, scaler=None):
 
 def outcome(code):
     names = {"torch": torch, "nn": torch.nn, "numpy": numpy, "copy": copy, "F": torch.nn.functional}
-    names |= {function.__name__: function for function in (in_a_thread, saved_and_loaded, trained)}
-    names |= {"c": torch.ones(2, 2), "g": torch.ones(2, 2, device="cuda:0")}
+    names.update(in_a_thread=in_a_thread, saved_and_loaded=saved_and_loaded, trained=trained)
+    names.update(c=torch.ones(2, 2), g=torch.ones(2, 2, device="cuda:0"))
     *statements, last = code.split("; ")
     try:
         exec("\n".join(statements), names)

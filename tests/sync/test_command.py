@@ -87,15 +87,16 @@ def test_a_file_saved_on_windows_under_the_other_name_stays_so(site):
 def test_the_installed_build_is_compared_with_the_pin(site, installed, pin):
     torch = "env/lib/python3.11/site-packages/torch"
     version = f"__version__ = '{installed}'\ncuda = '{installed[-3:-1]}.{installed[-1]}'\n"
+    targets = "sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90"
     site.write(
-        {f"{torch}/version.py": version, f"{torch}/lib/libtorch_python.so": b"sm_61 sm_75\0", "env/bin/python": ""}
+        {f"{torch}/version.py": version, f"{torch}/lib/libtorch_python.so": f"{targets}\0", "env/bin/python": ""}
     )
     site.write({"inventory.yml": TRUE.replace("/shared/envs/pytorch", str(site.folder / "env"))})
     expected = [f"environment pytorch: torch {pin} is installed, and the pin is 2.8.0+cu126"] if pin else []
     assert drift(site, LONG)[:1] == expected
     env = write(site, LONG).environments[0]
     assert env.torch == installed
-    assert ("architectures: sm_61 sm_75" in site.read("inventory.yml")) == ("2.99" in installed)
+    assert env.build.architectures == targets
 
 
 def test_a_pin_among_the_packages_is_moved_there(site):

@@ -1,4 +1,5 @@
-/* A simulated NVIDIA driver: the CUDA and NVML calls that condor_gpu_discovery and condor_gpu_utilization make.
+/* A simulated NVIDIA driver: the CUDA and NVML calls that condor_gpu_discovery and condor_gpu_utilization make,
+ * and those that load GPU code.
  * It computes nothing. Cards and their users are read from the files that cards.py describes. */
 #include <dirent.h>
 #include <signal.h>
@@ -7,7 +8,8 @@
 #include <string.h>
 #include <time.h>
 
-enum { OK = 0, BAD_ARGUMENT = 2, NOT_SUPPORTED = 3, NOT_FOUND = 6, NO_DRIVER = 9, NO_DEVICE = 100, MOST_CARDS = 64 };
+enum { OK = 0, BAD_ARGUMENT = 2, NOT_SUPPORTED = 3, NOT_FOUND = 6, NO_DRIVER = 9, NO_DEVICE = 100, NO_CODE_FOR_CARD = 209 };
+enum { MOST_CARDS = 64 };
 
 /* A physical card or a MIG instance. The `instances` of a card follow it in memory. */
 typedef struct { char uuid[41], name[512]; int major, minor, instances; unsigned long long mib; } Card;
@@ -71,6 +73,40 @@ int cuDeviceGetUuid(unsigned char *bytes, int device) {
         sscanf(digits, "%2hhx", bytes++);
     }
     return OK;
+}
+
+/* Loading GPU code succeeds if the bundle has an entry for the current card. Nothing of it runs. */
+typedef struct { unsigned magic; unsigned short version, header; unsigned long long size; } Bundle;
+typedef struct {
+    unsigned short kind, unused;
+    unsigned header;
+    unsigned long long size;
+    unsigned skipped[3], target, name[2];
+    unsigned long long flags;
+} Entry;
+enum { PTX = 1, MACHINE_CODE = 2, ONE_CAPABILITY = 1 << 20, ONE_FAMILY = 1 << 21 };
+static Card *current;
+
+int cuDevicePrimaryCtxRetain(Card **context, int device) { *context = cards[device]; return OK; }
+int cuCtxSetCurrent(Card *context) { current = context; return OK; }
+
+static int runs_on(const Entry *entry, const Card *card) {
+    unsigned capability = card->major * 10 + card->minor;
+    if (entry->flags & ONE_CAPABILITY) return capability == entry->target;
+    if (capability < entry->target) return 0;
+    if (entry->kind == PTX && !(entry->flags & ONE_FAMILY)) return 1;
+    return (entry->kind == PTX || entry->kind == MACHINE_CODE) && capability / 10 == entry->target / 10;
+}
+
+int cuModuleLoadData(const void **module, const Bundle *bundle) {
+    const char *at = (const char *)bundle + bundle->header, *end = at + bundle->size;
+    *module = bundle;
+    while (current && at < end) {
+        const Entry *entry = (const Entry *)at;
+        if (runs_on(entry, current)) return OK;
+        at += entry->header + entry->size;
+    }
+    return NO_CODE_FOR_CARD;
 }
 
 /* NVML: a device is a pointer. */

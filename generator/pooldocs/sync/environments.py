@@ -15,6 +15,7 @@ from pooldocs.base.wording import counted, listed
 from pooldocs.catalog import Build
 from pooldocs.compat.installed import Contents, NotHere, packages_in, read_environment
 from pooldocs.inventory import Environment, Package, Pool
+from pooldocs.languages.yaml.tree import Plain
 from pooldocs.languages.yaml.writing import OnOneLine
 from pooldocs.sync.differences import Comparison, Difference
 
@@ -24,7 +25,7 @@ def _stored(package: Package) -> dict[str, object]:
         "version": package.version,
         "cuda": package.cuda,
         "architectures": " ".join(package.architectures),
-        "dependency": package.is_dependency,
+        "dependency": Plain("true") if package.is_dependency else None,
         "libraries": {library.name: library.text for library in package.libraries},
     }
     keys = {key: value for key, value in keys.items() if value}

@@ -26,6 +26,7 @@ _BUNDLE_MAGIC = b"\x50\xed\x55\xba"
 _PROCESSORS = {21: "ppc64le", 62: "x86_64", 183: "aarch64"}
 _PREFIXES = {1: "compute", 2: "sm"}  # by an entry's kind. Other kinds are only input for a linker.
 _SUFFIXES = {1 << 20: "a", 1 << 21: "f"}  # by its flags
+_MOST_PADDING = 256
 _NO_BITS = 8  # the type of a section that takes no room, as in a file of debugging symbols
 _PROGRAM_OR_LIBRARY = (2, 3)
 
@@ -91,7 +92,7 @@ def _code_sections(whole: _Stretch, table_at: int, count: int, names_index: int)
 def _bundles(section: _Stretch) -> Iterator[_Stretch]:
     """The entries of each. A linker may put a few zeros between two."""
     offset = 0
-    while ahead := section.read(offset, 4096):
+    while ahead := section.read(offset, _MOST_PADDING):
         offset += len(ahead) - len(ahead.lstrip(b"\0"))
         if offset == section.size:
             return

@@ -21,7 +21,7 @@ from pooldocs.compat.installed.owners import Owner, Owners, text_of
 from pooldocs.compat.installed.places import NotHere, Place, place_of
 from pooldocs.inventory import Environment
 
-_LIBRARY = re.compile(r".+\.so(?:\.[\d.]+)?")
+_LIBRARY = re.compile(r"(?s).+\.so(?:\.[\d.]+)?")
 _LINKER_SCRIPT = re.compile(rb"\s*(?:/\*|INPUT|GROUP|OUTPUT_FORMAT)")  # which is named like a library
 
 

@@ -9,9 +9,12 @@ import importlib.machinery
 import os
 import pkgutil
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..cards import Card, visible
+from .hooks import around_import
 from .notice import Notice
 
 
@@ -59,23 +62,12 @@ def _simulate_jax(jax: Any, is_real: bool) -> None:
 _SIMULATIONS = {"torch": _simulate_torch, "tensorflow": _simulate_tensorflow, "jax": _simulate_jax}
 
 
-class _AfterImport:
-    def __init__(self, stand_ins: str) -> None:
-        self._stand_ins = stand_ins
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        spec: Any = importlib.machinery.PathFinder.find_spec(name, path) if name in _SIMULATIONS else None
-        if spec and spec.origin:
-            load = spec.loader.exec_module
-
-            def load_and_simulate(module: Any) -> None:
-                load(module)
-                _SIMULATIONS[name](sys.modules[name], not spec.origin.startswith(self._stand_ins))
-
-            spec.loader.exec_module = load_and_simulate
-        return spec
+def _load_and_simulate(name: str, stand_ins: str, load: Callable[[], None], file: str) -> None:
+    load()
+    _SIMULATIONS[name](sys.modules[name], not file.startswith(stand_ins))
 
 
 def install(stand_ins: str = "/") -> None:
     """`stand_ins` is how the path of such a package begins."""
-    sys.meta_path.insert(0, _AfterImport(stand_ins))
+    for name in _SIMULATIONS:
+        around_import(name, partial(_load_and_simulate, name, stand_ins))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import threading
-import weakref
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
+from torch.multiprocessing.reductions import StorageWeakRef
 
 from ..cards import Card
 from .builds import RealBuild, StandIn
@@ -56,6 +56,17 @@ class Device:
             self.card.hold(CONTEXT_MIB + mib)
 
 
+def identity(storage: Any) -> int:
+    """Older releases make a new Python object each time that they are asked for the same storage."""
+    return int(storage._cdata)
+
+
+class _Placed(NamedTuple):
+    device: Device
+    size: int
+    reference: Any
+
+
 class _Current(threading.local):
     index = 0  # as in CUDA, each thread has its own
 
@@ -65,7 +76,7 @@ class Devices:
         self.build = build
         self.all = [Device(index, card) for index, card in enumerate(cards)]
         self.current = _Current()
-        self._homes: dict[int, Device] = {}  # by the id of a storage
+        self._homes: dict[int, _Placed] = {}  # by a storage's identity
         self._notice = notice
         self._lock = threading.RLock()
 
@@ -84,29 +95,33 @@ class Devices:
             raise RuntimeError("CUDA error: invalid device ordinal")
         return self.all[index]
 
-    def home(self, storage: object) -> Device | None:
-        return self._homes.get(id(storage))
+    def home(self, storage: Any) -> Device | None:
+        placed = self._homes.get(identity(storage))
+        return placed.device if placed else None
 
     def place(self, storage: Any, device: Device) -> None:
         """Counts it until its last view is gone."""
         with self._lock:
-            if id(storage) in self._homes:
+            if identity(storage) in self._homes:
                 return
             size = storage.nbytes()
-            if device.allocated + size > device.reserved:
-                device.check_room(size)
+            if device.allocated + size > min(device.peak, device.reserved):
+                self.counted(device.index).check_room(size)
             device.reserve(max(device.allocated + size, device.reserved))
             device.allocated += size
             device.peak = max(device.peak, device.allocated)
-            self._homes[id(storage)] = device
-        weakref.finalize(storage, self._release, id(storage), size)
+            self._homes[identity(storage)] = _Placed(device, size, StorageWeakRef(storage))
 
-    def _release(self, storage: int, size: int) -> None:
+    def counted(self, name: Any = None) -> Device:
+        """Like `get`, with the tensors that are gone taken off its count."""
         with self._lock:
-            self._homes.pop(storage).allocated -= size
+            for key in [key for key, placed in self._homes.items() if placed.reference.expired()]:
+                placed = self._homes.pop(key)
+                placed.device.allocated -= placed.size
+        return self.get(name)
 
     def empty_cache(self) -> None:
         with self._lock:
             for device in self.all:
                 if device.reserved:
-                    device.reserve(device.allocated)
+                    device.reserve(self.counted(device.index).allocated)

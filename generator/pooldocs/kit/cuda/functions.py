@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import torch
 
 from .devices import MIB, Devices, not_simulated
+from .hooks import around_import
 
 # They work without a card, and PyTorch calls them itself.
 _HARMLESS = {"manual_seed", "manual_seed_all", "seed", "seed_all", "is_initialized", "has_half", "has_magma"}
@@ -140,7 +141,7 @@ class _Cuda:
         return (card.memory - card.used) * MIB, card.memory * MIB
 
     def memory_allocated(self, device: Any = None) -> int:
-        return self._devices.get(device).allocated
+        return self._devices.counted(device).allocated
 
     def max_memory_allocated(self, device: Any = None) -> int:
         return self._devices.get(device).peak
@@ -149,7 +150,7 @@ class _Cuda:
         return self._devices.get(device).reserved
 
     def reset_peak_memory_stats(self, device: Any = None) -> None:
-        chosen = self._devices.get(device)
+        chosen = self._devices.counted(device)
         chosen.peak = chosen.allocated
 
     def empty_cache(self) -> None:
@@ -177,22 +178,30 @@ class _CpuGenerators(type):
         return torch._C.Generator(device)
 
 
-def _replace_in(module: ModuleType, ours: dict[str, Any]) -> None:
+def _replacements_in(module: ModuleType, ours: dict[str, Any]) -> dict[tuple[ModuleType, str], Any]:
+    found = {}
     for name in getattr(module, "__all__", ()):
         theirs = getattr(module, name, None)
         is_error = isinstance(theirs, type) and issubclass(theirs, Exception)
         if name in ours:
-            setattr(module, name, ours[name])
+            found[module, name] = ours[name]
         elif callable(theirs) and not is_error and name not in _HARMLESS:
-            setattr(module, name, _refusal(f"{module.__name__}.{name}"))
+            found[module, name] = _refusal(f"{module.__name__}.{name}")
+    return found
+
+
+def _put(things: dict[tuple[ModuleType, str], Any]) -> None:
+    for (module, name), thing in things.items():
+        setattr(module, name, thing)
 
 
 def replace(devices: Devices) -> None:
     cuda = _Cuda(devices)
     ours: dict[str, Any] = {name: getattr(cuda, name) for name in vars(_Cuda) if not name.startswith("_")}
+    replacements = {}
     for name, module in list(sys.modules.items()):
         if f"{name}.".startswith("torch.cuda.") and not name.startswith(("torch.cuda.amp", "torch.cuda._")):
-            _replace_in(module, {**ours, "Event": _Event})
+            replacements.update(_replacements_in(module, {**ours, "Event": _Event}))
     torch.cuda._lazy_init = _refusal("this use of CUDA")  # which PyTorch calls before whatever we have missed
     torch.Tensor.record_stream = _refusal("Tensor.record_stream")
     torch.Generator = _CpuGenerators("Generator", (), {})
@@ -200,4 +209,16 @@ def replace(devices: Devices) -> None:
     if hasattr(torch, "accelerator"):
         ours["current_accelerator"] = lambda check_available=False: torch.device("cuda")
         ours["current_device_index"], ours["set_device_index"] = cuda.current_device, cuda.set_device
-        _replace_in(torch.accelerator, ours)
+        replacements.update(_replacements_in(torch.accelerator, ours))
+    originals = {(module, name): getattr(module, name, None) for module, name in replacements}
+
+    def with_the_originals(load: Callable[[], None], file: str) -> None:
+        _put(originals)
+        try:
+            load()
+        finally:
+            _put(replacements)
+
+    _put(replacements)
+    # Every optimizer imports the compiler, which looks into those functions, each release in a way of its own.
+    around_import("torch._dynamo", with_the_originals)

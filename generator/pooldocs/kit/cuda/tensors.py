@@ -8,12 +8,13 @@ from typing import Any
 
 import torch
 
-from .devices import Device, Devices, not_simulated
+from .devices import Device, Devices, identity, not_simulated
 from .mistakes import INDEXING, MIXING, Operand, check_devices, no_numpy
 
 _LIKE_THE_FIRST = INDEXING | MIXING  # whose results lie where their first operand does
 _FROM_DATA = {"tensor", "as_tensor", "asarray"}  # which make a list of tensors into one on the CPU
 
+_as_plain_tensors = getattr(torch._C, "DisableTorchFunctionSubclass", torch._C.DisableTorchFunction)
 _OF_A_SIZE = {"empty", "zeros", "ones", "full", "rand", "randn", "randint", "eye"}
 _WITHOUT_KERNEL = {  # the driver itself reserves, clears and copies memory
     *("empty", "empty_like", "empty_strided", "new_empty", "zeros", "zeros_like", "new_zeros", "zero_"),
@@ -29,14 +30,27 @@ def _tensors_in(value: object) -> Iterator[Any]:
             yield from _tensors_in(item)
 
 
+def _untyped_storage(tensor: Any) -> Any:
+    return tensor.untyped_storage() if hasattr(tensor, "untyped_storage") else tensor.storage().untyped()
+
+
+def _is_among(storage: Any, operands: list[Operand]) -> bool:
+    return any(identity(operand.storage) == identity(storage) for operand in operands)
+
+
 def _storage(tensor: Any) -> Any:
     """None for one that has no plain memory of its own."""
-    with torch._C.DisableTorchFunctionSubclass():
+    with _as_plain_tensors():
         plain = tensor.layout == torch.strided and not tensor.is_meta
         try:
-            return tensor.untyped_storage() if plain else None
+            return _untyped_storage(tensor) if plain else None
         except NotImplementedError:  # as inside `vmap`
             return None
+
+
+def _new_storages(result: Any, operands: list[Operand]) -> list[Any]:
+    storages = map(_storage, _tensors_in(result))
+    return [storage for storage in storages if storage is not None and not _is_among(storage, operands)]
 
 
 def _names_device(value: object) -> bool:
@@ -122,7 +136,7 @@ class _OnTheCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         if device and name in _OF_A_SIZE and options.get("out") is None:  # the card may be larger than this machine
             shape = {key: value for key, value in options.items() if key != "generator"}
             planned = function(*args, **{**shape, "device": "meta"})
-            device.check_room(planned.numel() * planned.element_size())
+            self._devices.counted(device.index).check_room(planned.numel() * planned.element_size())
         result = function(*args, **options)
         self._launch(name, result, device, operands)
         return self._placed(self._apart(result, device, operands), device, [])
@@ -131,9 +145,7 @@ class _OnTheCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         """A kernel is needed by whatever computes a new tensor or changes one. A view takes none."""
         if device is None or name in _WITHOUT_KERNEL:
             return
-        old = {id(operand.storage) for operand in operands}
-        is_new = any(id(_storage(tensor)) not in old for tensor in _tensors_in(result))
-        if is_new or (name.endswith("_") and not name.startswith("_")):
+        if _new_storages(result, operands) or (name.endswith("_") and not name.startswith("_")):
             self._devices.build.launch_kernel(device.card)
 
     def _move(self, name: str, source: Operand | None, args: Any, options: dict[str, Any]) -> Any:
@@ -151,7 +163,7 @@ class _OnTheCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
             if rest[0] is None:
                 del rest[0]
         if rest and isinstance(rest[0], torch.Tensor):
-            device = self._devices.home(_storage(rest[0]))
+            device = next((operand.device for operand in self._operands(rest[0])), None)
         elif rest and _names_device(rest[0]):
             device = self._named(rest[0])
             rest[0] = "cpu" if device else rest[0]
@@ -166,15 +178,14 @@ class _OnTheCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         if not isinstance(result, torch.Tensor):
             return result
         storage = _storage(result)
-        shared = any(operand.storage is storage and operand.device is not device for operand in operands)
-        with torch._C.DisableTorchFunctionSubclass():  # a lazy module's parameter refuses to be copied
+        shared = storage is not None and _is_among(storage, [each for each in operands if each.device is not device])
+        with _as_plain_tensors():  # a lazy module's parameter refuses to be copied
             return result.clone() if shared else result
 
     def _placed(self, result: Any, device: Device | None, operands: list[Operand]) -> Any:
         if device:
-            for storage in map(_storage, _tensors_in(result)):
-                if storage is not None and all(operand.storage is not storage for operand in operands):
-                    self._devices.place(storage, device)
+            for storage in _new_storages(result, operands):
+                self._devices.place(storage, device)
         return result
 
 

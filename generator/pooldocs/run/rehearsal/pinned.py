@@ -30,7 +30,7 @@ def _find_python(version: str, report: Report) -> str:
     if version == _OUR_VERSION:
         return sys.executable
     what, advice = f"Python {version}", f"Put a python{version} on the PATH, or let uv reach its downloads."
-    find = uv("python", "find", "--quiet", "--system", "--no-project", version)
+    find = uv("python", "find", "--system", "--no-project", version)
     with suppress(NoAnswer):
         return run_installer(find, what=what, advice=advice)
     in_the_cache = ["env", f"UV_PYTHON_INSTALL_DIR={cache_folder() / 'pythons'}"]

@@ -46,7 +46,7 @@ class Supplies:
 
     def _install(self, env: Environment, report: Report, failures: list[str]) -> None:
         def progress(line: str) -> None:
-            if not line.startswith(("+ ", "Using ")):
+            if line.startswith(("Resolved", "Download", "Building", "Prepared", "Installed", "Bytecode")):
                 report(f"Installing environment {env}: {line[:200]}")
 
         report(f"Installing {listed(env.requirements)} for environment {env}, once.")
