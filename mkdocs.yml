@@ -46,6 +46,7 @@ nav:
       - authors/tutorials.md
       - authors/inventory.md
       - authors/environments.md
+      - authors/installed.md
       - authors/commands.md
       - authors/findings.md
       - authors/sync.md

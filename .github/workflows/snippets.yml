@@ -57,7 +57,7 @@ jobs:
           docker run --rm debian:testing-slim cat "$keyring" | sudo tee "$keyring" /etc/apt/trusted.gpg.d/debian.gpg > /dev/null
 
       - name: Rehearse the tutorials
-        run: pooldocs test --install --record --format github --junit rehearsal.xml
+        run: pooldocs test --install --stand-ins --record --format github --junit rehearsal.xml
       - name: Keep the JUnit report and the new records
         if: ${{ !cancelled() && steps.check.outcome == 'success' }}
         uses: actions/upload-artifact@v6

@@ -63,3 +63,11 @@ def test_finding_no_walk_fails(site):
 def test_an_unknown_page_is_misuse(part2):
     result = part2.pooldocs("test", "gpu-job.md")
     assert (result.exit_code, "`docs/gpu-job.md`" in result.output) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("titan", "It fits NVIDIA TITAN X (Pascal) and"), ("gtx 1008", "Did you mean")]
+)
+def test_a_model_must_be_one_of_the_pages_cards(site, name, words):
+    result = site.with_series().pooldocs("test", "--model", name, "docs/gpu-job.md")
+    assert (result.exit_code, words in " ".join(result.output.split())) == (2, True), result.output

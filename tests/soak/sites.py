@@ -2,7 +2,6 @@
 
 import pytest
 
-from pooldocs.run.rehearsal.stand_in import StandIn
 from support import SHARED, host, inventory_of, needs_samples
 
 TENSORFLOW = {"modules": ["Miniforge3"], "conda": "/envs/tf", "packages": ["tensorflow[and-cuda]==2.22.0"]}
@@ -11,10 +10,7 @@ CWLTOOL = {"cwltool": {"version": "3.3.20260925135507"}}
 
 
 def rehearses(site, inventory):
-    for pool in site.with_series(inventory).open().inventory.pools:
-        for env in pool.environments:
-            StandIn(env).install()  # `--install` would fetch gigabytes for each
-    done = site.run("pooldocs", "test")
+    done = site.with_series(inventory).run("pooldocs", "test", "--install", "--stand-ins")
     print(done.stdout.splitlines()[-1])
     assert done.returncode == 0, done.stdout
 

@@ -83,6 +83,7 @@ def _summary(results: Sequence[Result]) -> str:
 @click.option(
     "--install", is_flag=True, help="First build from their pins the environments that are not here: gigabytes, once."
 )
+@click.option("--stand-ins", is_flag=True, help="Use no real or pinned environment. --install then fetches no CUDA.")
 @click.option("--model", metavar="NAME", help="Take only the walks for this card. A part of its name will do.")
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write the results as JUnit XML.")
 @pool_option
@@ -118,6 +119,7 @@ def command(
     live: bool,
     record: bool,
     install: bool,
+    stand_ins: bool,
     model: str | None,
     junit: Path | None,
     pool_name: str | None,
@@ -128,8 +130,9 @@ def command(
     verbose: bool,
 ) -> None:
     """Take the walks of each PAGE, such as docs/gpu-job.md, or of all pages."""
-    if live and install:
-        raise click.UsageError("`--install` is for rehearsals. A live run uses the pool's own environments.")
+    if live and (install or stand_ins):
+        option = "--install" if install else "--stand-ins"
+        raise click.UsageError(f"`{option}` is for rehearsals. A live run uses the pool's own environments.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that an unpack cleans up after itself
     results: list[Result] = []
     failures: list[Finding] = []
@@ -150,7 +153,7 @@ def command(
         if walks and not (live and failures):
             with display.showing():
                 stage = None if live else prepare_stage(root, display.preparing)
-                supplies = Supplies()
+                supplies = Supplies(stand_ins)
                 for failure in supplies.install(walks, display.preparing) if install else ():
                     display.console.print(failure)
                 with display.observing() as observer:

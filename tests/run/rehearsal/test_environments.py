@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from pooldocs.run.rehearsal.stand_in import StandIn
 from support import host, inventory_of
 
 TORCH = {"torch": "2.8.0+cu126"}
@@ -41,8 +40,7 @@ def test_jax_is_not_run_until_it_is_installed(site, stage, tmp_path):
     assert (done.returncode, "pooldocs test --install" in done.stdout) == (3, True), done.stdout
     assert not (site.folder / "records").exists()
 
-    StandIn(site.open().inventory.pools[0].environments[0]).install()  # `--install` would fetch CUDA too
-    done = site.run("pooldocs", "test", "--record")
+    done = site.run("pooldocs", "test", "--record", "--install", "--stand-ins")
     assert (done.returncode, "CUDA is unavailable" in done.stdout) == (0, True), done.stdout
     facts = record(site, "jax")["facts"]
     assert (facts["jax"], facts["model"], facts["torch"]) == ("0.10.2", "Tesla T4", None)

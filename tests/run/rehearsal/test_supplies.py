@@ -115,6 +115,7 @@ def test_the_pin_is_built_only_when_asked_and_then_serves(site, index):
     assert "Installing environment ours" in rehearsed(site, "--install", **index)
     text = rehearsed(site, **index)
     assert (f"with the pinned torch {PIN} on 2" in text, "Build CUDA: 12.6" in text) == (True, True)
+    assert "with a stand-in" in rehearsed(site, "--stand-ins", **index)
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,8 @@ def in_wheel(path: Path) -> Iterator[Files]:
             yield from iter(partial(stream.read, MIB), b"")
 
     with zipfile.ZipFile(path) as wheel:
-        members = {posixpath.normpath(f"/{each.filename}"): each for each in wheel.infolist() if not each.is_dir()}
+        files = (each for each in wheel.infolist() if each.filename and not each.is_dir())
+        members = {posixpath.normpath(f"/{each.filename}"): each for each in files}
         yield _within_limits({name: Packed(each.file_size, partial(unpack, each)) for name, each in members.items()})
 
 

@@ -31,7 +31,7 @@ _NEEDED_INSIDE = ("/usr/local", "/etc", "/var/lib", "/run", "/tmp", "/home/membe
 _LMODS_OWN = re.compile(r"_.*|LMOD.*|LOADEDMODULES|MODULEPATH|SHLVL|BASH_FUNC.*")
 
 
-def can_mount(path: Path) -> bool:
+def _can_mount(path: Path) -> bool:
     """Not over what the sandbox's own system needs."""
     return not _OF_THE_ROOT.fullmatch(str(path)) and not any(Path(it).is_relative_to(path) for it in _NEEDED_INSIDE)
 
@@ -87,7 +87,7 @@ class Found:
         prefixes += filter(None, map(_prefix_of, folders))
         parts = [part for prefix in dict.fromkeys(prefixes) if prefix not in SYSTEM for part in _parts_of(prefix)]
         named = {name for path in (*parts, *folders) for name in (path, path.resolve())}
-        usable = {path for path in named if os.path.exists(path) and can_mount(path)}  # noqa: PTH110
+        usable = {path for path in named if os.path.exists(path) and _can_mount(path)}  # noqa: PTH110
         return sorted(path for path in usable if usable.isdisjoint(path.parents))
 
     def _uncovered(self, path: Path) -> str:
@@ -161,7 +161,7 @@ def find(env: Environment) -> Found | None:
         python = place.python
         if python and not python.is_file():
             raise NoAnswer(f"environment {env} is on this machine, and its {python} leads nowhere")
-        has_room = python is None or python.parent.parent in SYSTEM or can_mount(python.parent)
+        has_room = _can_mount(python.parent if python else place.path) or (python and python.parent.parent in SYSTEM)
         if has_room and contents.arch in (None, platform.machine()):
             return Found(env, place, tuple(contents.builds))
     return None

@@ -19,11 +19,14 @@ Supply = Found | Packages
 class Supplies:
     """Each is chosen once, so that what a label says is what ran."""
 
-    def __init__(self) -> None:
+    def __init__(self, only_stand_ins: bool = False) -> None:
+        self._only_stand_ins = only_stand_ins
         self._chosen: dict[Environment, Supply] = {}
 
     def of(self, env: Environment) -> Supply:
         """Raises NoAnswer."""
+        if self._only_stand_ins:
+            return StandIn(env)
         if env not in self._chosen:
             self._chosen[env] = find(env) or (Pinned(env) if Pinned(env).is_installed else StandIn(env))
         return self._chosen[env]
@@ -49,10 +52,15 @@ class Supplies:
             if line.startswith(("Resolved", "Download", "Building", "Prepared", "Installed", "Bytecode")):
                 report(f"Installing environment {env}: {line[:200]}")
 
-        report(f"Installing {listed(env.requirements)} for environment {env}, once.")
-        try:
-            Pinned(env).install(progress)
-            self._chosen[env] = Pinned(env)
-        except NoAnswer as problem:
-            failures.append(f"{problem}\n  A stand-in serves for environment {env}.")
+        if not self._only_stand_ins:
+            report(f"Installing {listed(env.requirements)} for environment {env}, once.")
+            try:
+                Pinned(env).install(progress)
+            except NoAnswer as problem:
+                failures.append(f"{problem}\n  A stand-in serves for environment {env}.")
+            else:
+                self._chosen[env] = Pinned(env)
+                return
+        if missing := StandIn(env).missing:
+            report(f"Installing {listed(missing)} for the stand-in of environment {env}, once.")
             StandIn(env).install(progress)
