@@ -74,7 +74,7 @@ def pool_of(*args, **keys):
     return parse_inventory(inventory_of(*args, **keys)).pools[0]
 
 
-THIRTY = [card.name for card in catalog.cards().values() if 7.5 <= card.capability <= 9.0][:30]
+THIRTY = [card.name for card in catalog.cards().values() if 7.5 <= card.capability <= 9.0 and card.memory_mib][:30]
 MATLAB = {"matlab": {"release": "R2024a", "runtime": "/opt/mcr/R2024a"}}
 CONSOLE = {"name": "GeForce GT 1030", "capability": "6.1", "exclude": "drives the console"}
 ODD_LABS = {

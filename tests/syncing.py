@@ -41,6 +41,7 @@ pools:
 """
 TODAY = TRUE.replace("2020-01-01", str(date.today()))
 EMPTY = "format: 1\npools:\n  lab:\n    scheduler: htcondor\n    hosts: {}  # none yet\n"
+NO_NODES = EMPTY.replace("htcondor", "slurm")
 
 
 def drift(site, output, *arguments):

@@ -68,14 +68,14 @@ def test_a_command_may_make_an_input(site, command, codes):
 
 
 @pytest.mark.parametrize(
-    ("cards", "pins"),
+    ("hosts", "pins"),
     [
-        (["GTX 1080", "RTX 5090"], ["2.8.0+cu126", "2.8.0+cu128"]),
-        (["GTX 1080", {"name": "T4", "exclude": "drives the console"}], ["2.8.0+cu126"]),
+        ({"a": host("GTX 1080"), "b": host("RTX 5090")}, ["2.8.0+cu126", "2.8.0+cu128"]),
+        ({"a": host("GTX 1080", {"name": "T4", "exclude": "drives the console"})}, ["2.8.0+cu126"]),
     ],
 )
-def test_a_job_without_its_fence(site, cards, pins):
-    assert site.write({"inventory.yml": inventory_of({"a": host(*cards)}, pins)}).codes() == []
+def test_a_job_without_its_fence(site, hosts, pins):
+    assert site.write({"inventory.yml": inventory_of(hosts, pins)}).codes() == []
     (finding,) = site.replace("snippets/job.submit.j2", "require_gpus = {{ fence }}\n", "").open().findings
     assert finding.code == "wrong-card"
     assert "require_gpus = Capability >= 5.0 && Capability <= 9.9" in finding.fix

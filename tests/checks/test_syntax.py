@@ -33,3 +33,18 @@ def test_bash_stands_in_for_shellcheck(site, tmp_path, monkeypatch):
     (tmp_path / "bash").symlink_to(shutil.which("bash"))
     monkeypatch.setenv("PATH", str(tmp_path))
     assert check(site, "a.sh", "true\nfi # without ShellCheck\n") == [("error", "syntax", "snippets/a.sh", 2)]
+
+
+def test_what_bash_accepts_is_no_syntax_error(site):
+    assert check(site, "a.sh", "mods=(gcc cuda)\necho ${mods[@]}\n") == [("warning", "shellcheck", "snippets/a.sh", 2)]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'tools=(git python3 rsync)\ncommand -v "${tools[@]}"\n',
+        "n=1\ncondor_submit <<END\nexecutable = /bin/true\nrequest_gpus = $n\nqueue\nEND\n",
+    ],
+)
+def test_an_array_or_an_expanded_here_document_is_not_misread(site, script):
+    assert [found for found in check(site, "a.sh", script) if found[1] != "not-checked"] == []

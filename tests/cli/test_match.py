@@ -48,11 +48,11 @@ def test_what_is_no_request(site):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("llm", (0, ALL, {"not-checked", "repeated-command", "same-card-twice"})),
+        ("llm", (1, [], {"no-match", "not-checked", "repeated-command"})),  # it tests CUDADriverVersion, as two more do
         ("ml_train", (0, ALL[2:], {"not-checked"})),
         ("pixi_mnist", (0, ALL[2:], set())),
-        ("tensorflow_legacy", (0, ALL, {"not-checked"})),
-        ("vllm", (1, [], {"no-match", "divided-memory", "not-checked"})),
+        ("tensorflow_legacy", (1, [], {"no-match", "not-checked"})),
+        ("vllm", (1, [], {"no-match", "not-checked"})),
     ],
 )
 def test_other_peoples_submit_files(site, name, expected):

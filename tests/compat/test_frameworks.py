@@ -79,5 +79,5 @@ def test_an_environment_that_lists_nothing_is_not_passed_in_silence():
 )
 def test_the_catalog_judges_only_its_own_architecture(arch, codes):
     environments = {"e": {"venv": "/e", "torch": "2.9.1+cu128", "arch": arch}}
-    pool = parse_inventory(inventory_of({"n": host("T4")}, environments=environments)).pools[0]
+    pool = parse_inventory(inventory_of({"n": host("T4", arch=arch)}, environments=environments)).pools[0]
     assert [finding.code for finding in check_pins(pool)] == codes

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from pooldocs.base.findings import BadInput
 from pooldocs.inventory import load_inventory, parse_inventory
+from pooldocs.inventory.values import Nominal
 from support import EXAMPLE, LAB, REPOSITORY, host, inventory_of, pool_of
 
 
@@ -122,7 +123,7 @@ def test_values_stay_text():
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        *(("8192 MiB", size) for size in ("8GB", "8 GiB", "8192", "8g", "8,192 MiB", "8.0 gb", "8\u00a0GiB")),
+        *(("8192 MiB", size) for size in ("8192", "8,192 MiB", "8.0 gb")),
         *(("NVIDIA GeForce GTX 1080", name) for name in ("GTX 1080", "geforce gtx 1080", "GTX1080")),
         *(
             ("2026-11-20", day)
@@ -204,3 +205,9 @@ def test_any_tree_gives_a_value_or_findings(key, value, a_host):
 )
 def test_any_damage_gives_a_value_or_findings(at, cut, inserted):
     value_or_findings(EXAMPLE[:at] + inserted + EXAMPLE[at + cut :])
+
+
+@pytest.mark.parametrize("size", ["8GB", "8 GiB", "8g", "8\u00a0GiB"])
+def test_whole_gigabytes_are_the_makers_figure(size):
+    (card,) = pool_of({"a": host({"name": "GTX 1080", "memory": size})}).cards
+    assert card.memory == Nominal(8192)

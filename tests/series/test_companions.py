@@ -73,6 +73,6 @@ def test_it_is_installed_only_for_pages_that_run_it_and_a_failure_leaves_nothing
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     walks = walks_of(site, "true")
     assert cwltool.provide(walks[0].pool, walks).files == {}
-    with pytest.raises(NoAnswer, match=f"(?s)pip cannot install cwltool=={RELEASE}.*software.cwltool.version"):
+    with pytest.raises(NoAnswer, match=f"(?s)Cannot install cwltool=={RELEASE}.*software.cwltool.version"):
         cwltool.provide(walks[0].pool, walks_of(site, "cwltool --version"))
     assert [path for path in cache_folder().glob("cwltool*") if path.is_dir()] == []

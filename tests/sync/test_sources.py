@@ -57,7 +57,7 @@ def test_the_collector_is_asked_for_named_attributes_only():
         return [{name.lower(): ad[name.lower()] for name in attributes if name.lower() in ad} for ad in ads]
 
     assert hosts(json.dumps(fetch_slots(query))) == hosts(JSON)
-    assert [len(attributes) for attributes in asked] == [14, 4]
+    assert [len(attributes) for attributes in asked] == [16, 4]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,11 @@ def test_both_forms_of_scontrol_agree_whatever_a_comment_says():
 @pytest.mark.parametrize(
     ("label", "model"),
     [
-        ("gtx1080", "NVIDIA GeForce GTX 1080"),
+        ("rtx4090", "NVIDIA GeForce RTX 4090"),
+        ("rtx4090d", "NVIDIA GeForce RTX 4090 D"),
+        ("titanv", "NVIDIA TITAN V"),
+        ("mi210", "AMD Instinct MI210"),
+        *((label, None) for label in ("gtx1080", "rtx2080", "3090")),
         ("2080ti", "NVIDIA GeForce RTX 2080 Ti"),
         ("rtx8000", "Quadro RTX 8000"),
         ("nvidia_a100-sxm4-80gb", "NVIDIA A100-SXM4-80GB"),

@@ -15,6 +15,7 @@ class Finding:
     message: str
     fix: str = ""
     fatal: bool = False  # a warning that leaves this command nothing to do
+    once: bool = False  # its cause is the inventory's, so a site reports it at only one place
 
     @property
     def severity(self) -> Severity:

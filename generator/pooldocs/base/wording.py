@@ -41,3 +41,8 @@ def slug(text: str) -> str:
 def printable(name: str, most: int = 300) -> str:
     """A name from someone else's files, on one line."""
     return " ".join("".join(each if each.isprintable() else "?" for each in name[-most:]).split()) or "?"
+
+
+def as_sentence(text: str) -> str:
+    """With a capital, unless it begins with a name such as cuFFT."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text

@@ -8,11 +8,32 @@ from pooldocs.catalog.builds import (
     caveats,
     find_build,
     in_order,
+    off_the_catalog,
     parse_architectures,
     reported_build,
 )
-from pooldocs.catalog.cards import Card, Generation, Instance, cards, find_card, generation, mig_instance, model_key
-from pooldocs.catalog.drivers import cuda_major, cuda_of_driver, cuda_of_ptx, numbers, older, toolkit_driver
+from pooldocs.catalog.cards import (
+    Card,
+    Generation,
+    Instance,
+    amd_cards,
+    cards,
+    find_card,
+    generation,
+    is_amds,
+    mig_instance,
+    model_key,
+)
+from pooldocs.catalog.drivers import (
+    cuda_major,
+    cuda_of_driver,
+    cuda_of_ptx,
+    first_driver,
+    least_cuda_of_driver,
+    numbers,
+    older,
+    toolkit_driver,
+)
 from pooldocs.catalog.frameworks import FRAMEWORKS, JAX, TENSORFLOW, TORCH, Framework
 from pooldocs.catalog.naming import (
     build_in_image,
@@ -38,6 +59,7 @@ __all__ = [
     "Framework",
     "Generation",
     "Instance",
+    "amd_cards",
     "build_in_image",
     "build_of",
     "builds",
@@ -50,16 +72,20 @@ __all__ = [
     "exact_version",
     "find_build",
     "find_card",
+    "first_driver",
     "framework_named",
     "framework_of",
     "generation",
     "image_name",
     "image_of",
     "in_order",
+    "is_amds",
     "is_nvidias",
+    "least_cuda_of_driver",
     "mig_instance",
     "model_key",
     "numbers",
+    "off_the_catalog",
     "older",
     "parse_architectures",
     "reported_build",

@@ -11,6 +11,9 @@ from pooldocs.catalog.frameworks import JAX, TENSORFLOW, TORCH, Framework
 from pooldocs.catalog.tables import rows
 
 ARCH = "x86_64"  # of every wheel in the catalog
+_FIRST_ARM_WHEEL_WITH_CUDA = Version(
+    "2.11"
+)  # on PyPI. The earlier ones have 60 to 140 MB, which leaves no room for it.
 
 
 def _plain(version: Version) -> Version:
@@ -33,6 +36,8 @@ class Build:
     confidence: str = "unknown"
     source: str = ""
     framework: Framework = TORCH  # or any other package with GPU code
+    cudnn: str = ""  # that it brings along
+    gfx: tuple[str, ...] | None = None  # AMD's targets, such as `gfx90a`, of a build for ROCm
     open_ended: bool = False  # it serves every card from its lowest target up
     partly_read: bool = False  # a damaged library may hold more
 
@@ -86,6 +91,10 @@ class Build:
         return self.variant.startswith(("cpu", "rocm", "xpu", "tpu"))
 
     @property
+    def is_rocm(self) -> bool:
+        return self.variant.startswith("rocm") or bool(self.gfx)
+
+    @property
     def architectures(self) -> str:
         """As `torch.cuda.get_arch_list()` names them."""
         return " ".join([*(f"sm_{t}" for t in self.machine_code or ()), *(f"compute_{t}" for t in self.ptx or ())])
@@ -101,6 +110,7 @@ class Caveat:
     trigger: str
     text: str
     source: str
+    cudnn_from: str = ""  # it hits only builds with such a cuDNN
 
 
 def _cuda(variant: str) -> str | None:
@@ -133,6 +143,7 @@ def builds(framework: Framework = TORCH) -> tuple[Build, ...]:
             row["confidence"],
             row["source"],
             framework,
+            row.get("cudnn", ""),
         )
         for row in rows(framework.name)
     )
@@ -147,6 +158,14 @@ def find_build(pin: str, framework: Framework = TORCH) -> Build:
         if (build.variant == variant if variant else build.default) and Version(build.release) == release:
             return build
     return Build(version.public, variant, _cuda(variant), framework=framework)
+
+
+def off_the_catalog(build: Build, arch: str, is_bare_pin: bool) -> Build:
+    """The wheel of the same name for other processors, which holds other code. So may what a bare release gives."""
+    if build.framework != TORCH or not is_bare_pin:
+        return Build(build.release, build.variant, build.cuda, framework=build.framework)
+    has_no_cuda = arch == "aarch64" and Version(build.release) < _FIRST_ARM_WHEEL_WITH_CUDA
+    return Build(build.release, "cpu", default=True) if has_no_cuda else Build(build.release, default=True)
 
 
 def reported_build(version: str, cuda: str | None, framework: Framework = TORCH) -> Build:
@@ -182,6 +201,7 @@ def caveats() -> tuple[Caveat, ...]:
             row["trigger"],
             row["text"],
             row["source"],
+            row["cudnn_from"],
         )
         for row in rows("caveats")
     )

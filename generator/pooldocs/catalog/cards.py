@@ -13,6 +13,14 @@ class Card:
     capability: float
     memory_mib: int | None  # nominal; None where it is unknown or the model comes in several sizes
     source: str
+    first_named: str = ""  # the first driver branch that lists it, if that is after 470
+
+
+@dataclass(frozen=True)
+class AmdCard:
+    name: str
+    target: str  # such as `gfx90a`
+    memory_mib: int | None
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,22 @@ class Generation:
 @cache
 def model_key(name: str) -> str:
     """What is left of a name without case, punctuation and brand words: `GTX 1080` is `NVIDIA GeForce GTX 1080`."""
-    return re.sub(r"nvidia|geforce|tesla|generation|[\W_]", "", name.lower()) or name
+    return re.sub(r"nvidia|geforce|tesla|generation|amd|instinct|[\W_]", "", name.lower()) or name
+
+
+def _mib(gib: str) -> int | None:
+    return int(gib) * 1024 if gib.isdigit() else None
+
+
+@cache
+def amd_cards() -> dict[str, AmdCard]:
+    """By `model_key`."""
+    return {model_key(row["name"]): AmdCard(row["name"], row["target"], _mib(row["memory_gib"])) for row in rows("amd")}
+
+
+@cache
+def is_amds(name: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:AMD|Radeon|Instinct)\b", name)) or model_key(name) in amd_cards()
 
 
 @cache
@@ -34,8 +57,9 @@ def cards() -> dict[str, Card]:
         model_key(row["name"]): Card(
             row["name"],
             float(row["capability"]),
-            int(row["memory_gib"]) * 1024 if row["memory_gib"].isdigit() else None,
+            _mib(row["memory_gib"]),
             row["source"],
+            row["first_named"],
         )
         for row in rows("cards")
     }

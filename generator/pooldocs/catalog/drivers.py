@@ -39,8 +39,20 @@ def toolkit_driver(cuda: str) -> str | None:
 
 
 @cache
-def cuda_of_driver(driver: str) -> str:
-    """The CUDA version that a driver reports as its own; for a branch that the catalog lacks, the one before."""
+def cuda_of_driver(driver: str) -> str | None:
+    """The CUDA version that a driver reports as its own. None for one that is newer than the catalog."""
+    return least_cuda_of_driver(driver) if not older(rows("toolkits")[-1]["driver"], driver) else None
+
+
+@cache
+def first_driver(capability: float | None) -> str | None:
+    """The branch that brought such cards."""
+    return next((row["branch"] for row in rows("first_drivers") if float(row["capability"]) == capability), None)
+
+
+@cache
+def least_cuda_of_driver(driver: str) -> str:
+    """For a branch that the catalog lacks, that of the one before."""
     toolkits = rows("toolkits")
     reached = [row for row in toolkits if numbers(row["driver"])[0] <= numbers(driver)[0]]
     return (reached[-1] if reached else toolkits[0])["cuda"]

@@ -52,8 +52,9 @@ def _names(fields: tree.Mapping, line: int, release: str) -> Iterator[Complaint]
 
 
 def _values(fields: tree.Mapping, names: CudaFields, text: str, gpus: Sequence[Gpu]) -> Iterator[Complaint]:
+    cudas = [cuda for gpu in gpus if gpu.driver and (cuda := catalog.cuda_of_driver(gpu.driver))]
     offered: dict[str, tuple[str, Sequence[str | float]]] = {
-        names.version: ("the driver's CUDA version", [catalog.cuda_of_driver(g.driver) for g in gpus if g.driver]),
+        names.version: ("the driver's CUDA version", cudas),
         names.capability: ("the capability", [gpu.capability for gpu in gpus if gpu.capability]),
     }
     for name, (what, values) in offered.items():

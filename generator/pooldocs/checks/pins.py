@@ -6,18 +6,10 @@ from pooldocs import catalog, compat
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
 from pooldocs.base.grouping import grouped
-from pooldocs.base.wording import listed, suggestion
+from pooldocs.base.wording import listed
+from pooldocs.checks.drivers import check_drivers, described, has_wrong_driver
 from pooldocs.inventory import Environment, Gpu, Kind, Pool
 from pooldocs.schedulers import Unfenceable, scheduler_of
-
-
-def described(kinds: Sequence[Kind]) -> str:
-    """`NVIDIA GeForce GTX 1080 (6.1) on gpu-a and gpu-c`."""
-    return listed(
-        f"{same[0].gpu.name} ({same[0].gpu.capability or 'capability unknown'}) on "
-        + listed((host for kind in same for host in kind.hosts), most=4)
-        for same in grouped(kinds, lambda kind: kind.gpu.name)
-    )
 
 
 def _named(build: catalog.Build) -> str:
@@ -36,12 +28,13 @@ def advice(pool: Pool, framework: catalog.Framework = catalog.TORCH, env: Enviro
         rebuild = f"Install a build of {framework} for these cards and run `pooldocs sync --environments --write`"
         return f"{rebuild}, or add an environment without it."
     kinds = compat.kinds_for(None, pool)
-    gpus = [kind.gpu for kind in kinds]
-    unjudged = [kind for kind in kinds if not (kind.gpu.capability and kind.gpu.driver)]
-    which = "the cards, as far as they are known" if unjudged else "every card"
+    gpus = [kind.gpu for kind in kinds if kind.gpu.is_in_catalogs_reach]
     doubt = []
-    if unjudged:
-        doubt = [f"Not judged, for want of a capability or a driver: {described(unjudged)}."]
+    if unknown := [kind for kind in kinds if kind.gpu in gpus and not (kind.gpu.capability and kind.gpu.driver)]:
+        doubt.append(f"Not judged, for want of a capability or a driver: {described(unknown)}.")
+    if others := [kind for kind in kinds if not kind.gpu.is_in_catalogs_reach]:
+        doubt.append(f"Not judged, since the catalog has no builds for Arm or AMD: {described(others)}.")
+    which = "the cards that could be judged" if doubt else "every card"
     if not any(gpu.capability for gpu in gpus):
         return "\n".join(["No build can be recommended.", *doubt])
     pinned = env.build_of(framework) if env else None
@@ -61,7 +54,14 @@ def advice(pool: Pool, framework: catalog.Framework = catalog.TORCH, env: Enviro
     return "\n".join([*lines, *doubt])
 
 
-def _advice_on(pool: Pool, env: Environment, fit: compat.Fit) -> str:
+def _advice_on(pool: Pool, env: Environment, fit: compat.Fit, gpu: Gpu) -> str:
+    if gpu.is_amd:
+        return (
+            "Add an environment with a build for ROCm, such as `torch==2.8.0+rocm6.4`, or give the card an `exclude`."
+        )
+    if fit.code == Code.WRONG_ARCH or gpu.arch != catalog.ARCH:
+        which = f"Write `arch: {gpu.arch}` in an environment that has a CUDA build for that processor"
+        return f"{which}, or give the card an `exclude`."
     build = fit.build or env.judged[0]
     if build in env.own_builds:
         lead = "That is the code which `sync` found in it. Of the makers' own wheels:"
@@ -69,35 +69,11 @@ def _advice_on(pool: Pool, env: Environment, fit: compat.Fit) -> str:
     return advice(pool, build.framework, env)
 
 
-def _drivers(pool: Pool, kinds: list[Kind]) -> Iterator[Finding]:
-    """What is wrong or unknown whatever the pin."""
-    for same in grouped((kind for kind in kinds if kind.gpu.capability is None), lambda kind: kind.gpu.name):
-        gpu = same[0].gpu
-        near = suggestion(gpu.name, (card.name for card in catalog.cards().values()))
-        fix = "Give its `capability`, from `nvidia-smi --query-gpu=name,compute_cap --format=csv`."
-        message = f"The catalog does not know {described(same)}, so no pin can be checked against it."
-        yield Finding(Code.UNKNOWN_CARD, pool.file, gpu.line, message, f"{near} {fix}" if "mean" in near else fix)
-    if pool.environments and (hosts := [host for kind in kinds if not kind.gpu.driver for host in kind.hosts]):
-        message = f"The driver of {listed(hosts)} is not known, so no pin can be checked against it."
-        fix = "Add `driver:`, from `nvidia-smi`, or run `pooldocs sync --write`."
-        yield Finding(Code.UNKNOWN_DRIVER, pool.file, pool.hosts[hosts[0]].line, message, fix)
-    for same in grouped(filter(_past_last_driver, kinds), lambda kind: catalog.generation(kind.gpu.capability)):
-        generation = catalog.generation(same[0].gpu.capability)
-        assert generation
-        message = f"Driver {listed(kind.gpu.driver for kind in same)} does not support {described(same)}."
-        fix = f"The last branch for {generation.name} is {generation.last_driver}. Install that, or retire the card."
-        yield Finding(Code.NEW_DRIVER, pool.file, same[0].gpu.line, message, fix)
-
-
-def _past_last_driver(kind: Kind) -> bool:
-    return compat.driver_too_new(kind.gpu.capability, kind.gpu.driver) is not None
-
-
 def _unserved(pool: Pool, judged: list[Environment], kinds: list[Kind]) -> Iterator[Finding]:
     first, *others = judged
     failing = [kind for kind in kinds if all(compat.fit(env, kind.gpu).fails for env in judged)]
-    causes = {kind: compat.fit(first, kind.gpu) for kind in failing if not _past_last_driver(kind)}
-    for same in grouped(causes, lambda kind: (causes[kind].code, causes[kind].build)):
+    causes = {kind: compat.fit(first, kind.gpu) for kind in failing if not has_wrong_driver(kind)}
+    for same in grouped(causes, lambda kind: (causes[kind].code, causes[kind].build, kind.gpu.is_amd)):
         fit = causes[same[0]]
         assert fit.code
         if fit.code == Code.NO_KERNEL:
@@ -106,12 +82,14 @@ def _unserved(pool: Pool, judged: list[Environment], kinds: list[Kind]) -> Itera
             message = f"{fit.subject} cannot run on {described(same)}: it {listed(causes[k].reason for k in same)}."
         for env in others:
             message += f" Nor does {env.name}: {compat.fit(env, same[0].gpu).sentence}."
-        yield Finding(fit.code, pool.file, first.line, message, _advice_on(pool, first, fit))
+        yield Finding(fit.code, pool.file, first.line, message, _advice_on(pool, first, fit, same[0].gpu))
 
 
 def _how_to_read(env: Environment, build: catalog.Build) -> str:
     if build.partly_read:
         return "Install it again, and run `pooldocs sync --environments --write`."
+    if build.is_rocm:
+        return "Give its `architectures`, such as `gfx90a gfx942`, as `torch.cuda.get_arch_list()` prints them."
     if build in env.extensions:
         return "Give the environment its `cuda`, if you know it."
     if env.launch.own or "://" in env.launch.place:
@@ -127,13 +105,13 @@ def _doubts(pool: Pool, env: Environment) -> Iterator[Finding]:
         if fit.code == Code.UNKNOWN_BUILD:
             message = f"Whether {build.title} runs on {described(same)} is not known: it {fit.reason}."
             fix = _how_to_read(env, build)
-            known = catalog.builds(build.framework) if build in env.builds else ()
+            known = catalog.builds(build.framework) if build in env.builds and same[0].gpu.is_in_catalogs_reach else ()
             if siblings := [other for other in known if other.release == build.release]:
                 fix += f" Known: {listed(map(_named, siblings))}."
             yield Finding(Code.UNKNOWN_BUILD, pool.file, env.line, message, fix)
         elif fit.code == Code.PTX_ONLY:
             message = f"{fit.sentence}: {described(same)}."
-            yield Finding(Code.PTX_ONLY, pool.file, env.line, message, _advice_on(pool, env, fit))
+            yield Finding(Code.PTX_ONLY, pool.file, env.line, message, _advice_on(pool, env, fit, same[0].gpu))
     for build in env.builds if fits else ():
         hit = [(c, kind) for kind in fits for c in compat.caveats_for(build, kind.gpu.capability) if not c.trigger]
         for pairs in grouped(hit, lambda pair: pair[0]):
@@ -162,9 +140,9 @@ def _outdated(pool: Pool) -> Iterator[Finding]:
 
 def _unused(pool: Pool, env: Environment, gpu: Gpu) -> Iterator[Finding]:
     fit = compat.fit(env, gpu)
-    if not compat.kinds_for(env, pool) and not all(build.cpu_only for build in env.judged):
+    if not compat.kinds_for(env, pool) and not all(build.cpu_only and not build.is_rocm for build in env.judged):
         message = f"Environment {env.name} runs on no card of pool {pool.name}: {fit.sentence}."
-        yield Finding(Code.UNUSED_ENVIRONMENT, pool.file, env.line, message, _advice_on(pool, env, fit))
+        yield Finding(Code.UNUSED_ENVIRONMENT, pool.file, env.line, message, _advice_on(pool, env, fit, gpu))
 
 
 def _undescribed(pool: Pool) -> Iterator[Finding]:
@@ -187,7 +165,7 @@ def _fences(pool: Pool) -> Iterator[Finding]:
 def check_pins(pool: Pool) -> list[Finding]:
     kinds = compat.kinds_for(None, pool)
     judged = [env for env in pool.environments if env.judged]
-    findings = [*_drivers(pool, kinds), *_outdated(pool)]
+    findings = [*check_drivers(pool, kinds), *_outdated(pool)]
     if judged:
         findings += _unserved(pool, judged, kinds)
     if not kinds:

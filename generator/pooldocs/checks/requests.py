@@ -106,11 +106,13 @@ class _WalkCheck:
         given_a_gpu = {name for _, match in requests if match.wants_gpus for name in match.files}  # by `sbatch --gres`
         lines = (line for step in self.actions if isinstance(step, Run) for line in step.snippet.text.splitlines())
         commands = "\n".join(line for line in lines if not line.lstrip().startswith(("chmod", "cat ", "ls ", "#")))
+        sets_account = re.search(r"\b(?:SBATCH|SLURM)_ACCOUNT=|\bsbatch\b.* (?:-A|--account)", commands)
         for step, match in requests:
             snippet = step.action.snippet
             job = job_of(match, snippet.path, step.follower.session_at(match.line), step.files, self.cache)
             for finding in judge_job(job, self.pool, self._environments(step.action, job)):
-                if finding.code != Code.NO_GPU or snippet.name not in given_a_gpu:
+                is_given_a_gpu = finding.code == Code.NO_GPU and snippet.name in given_a_gpu
+                if not (is_given_a_gpu or (finding.code == Code.NO_ACCOUNT and sets_account)):
                     yield finding
             yield from _missing_files(match, snippet.path, self.saved, commands)
 

@@ -54,18 +54,21 @@ def _shellcheck(folder: Path, count: int) -> Iterator[tuple[int, Complaint]]:
     options = ["--norc", "--format=json1", "--severity=warning", "--shell=bash", f"--exclude={_NOT_FOR_A_STEP}"]
     answer = subprocess.run(["shellcheck", *options, *map(str, range(count))], cwd=folder, capture_output=True)
     for note in json.loads(answer.stdout)["comments"]:
-        yield (
-            int(note["file"]),
-            Complaint(note["line"], note["level"] == "error", f"SC{note['code']}: {note['message']}"),
-        )
+        # ShellCheck also calls errors what bash runs without complaint.
+        is_error = note["level"] == "error" and any(_bash_complaints(folder, int(note["file"])))
+        yield int(note["file"]), Complaint(note["line"], is_error, f"SC{note['code']}: {note['message']}")
+
+
+def _bash_complaints(folder: Path, index: int) -> Iterator[Complaint]:
+    command = ["bash", "-n", "-O", "extglob", str(index)]
+    answer = subprocess.run(command, cwd=folder, capture_output=True, text=True, env={})
+    if answer.stderr:  # a here-document without an end is only a warning to it
+        _, place, message = answer.stderr.splitlines()[0].split(": ", 2)
+        yield Complaint(int(place.split()[-1]), True, f"bash: {message}.")
 
 
 def _bash(folder: Path, count: int) -> Iterator[tuple[int, Complaint]]:
-    for index in range(count):
-        answer = subprocess.run(["bash", "-n", str(index)], cwd=folder, capture_output=True, text=True, env={})
-        if answer.returncode:
-            _, place, message = answer.stderr.splitlines()[0].split(": ", 2)
-            yield index, Complaint(int(place.split()[-1]), True, f"bash: {message}.")
+    return ((index, complaint) for index in range(count) for complaint in _bash_complaints(folder, index))
 
 
 def _shell(texts: Collection[str]) -> dict[str, list[Complaint]]:

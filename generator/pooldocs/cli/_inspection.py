@@ -22,9 +22,12 @@ class Inspection:
 
     def _verdict(self, package: Package, gpu: Gpu) -> compat.Verdict | None:
         """A package that is no framework is judged by its code alone."""
+        arch = self.contents.arch or gpu.arch
         if build := next((build for build in self.contents.builds if build.framework == package.framework), None):
-            return compat.judge(build, gpu, self.contents.python_version)
+            return compat.judge(build, gpu, self.contents.python_version, arch)
         other = package.as_build(None)
+        if other and (gpu.is_amd or gpu.arch != arch):
+            return compat.judge(other, gpu, None, arch)
         return compat.code_for(other, gpu.capability, gpu.driver) if other else None
 
     def as_json(self) -> dict[str, object]:

@@ -94,6 +94,11 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
         inventory, text = load_inventory(Path.cwd()), read_text(file, str(file), MIB)
         pool = choose_pool(inventory, pool_name, lambda pool: scheduler_of(pool).has_request(text))
         matches = scheduler_of(pool).match(text, str(file), pool)
+        if pool.scheduler == "slurm" and text.startswith("#!") and b"\r\n" in file.read_bytes():
+            fix = f"Save it with LF line ends, or run `dos2unix {file.name}`."
+            raise BadInput(
+                Finding(Code.BAD_REQUEST, str(file), 1, "sbatch refuses a script with DOS line breaks.", fix)
+            )
         findings += _judged(matches, text, file, pool, environment)
         for match in matches:
             if len(matches) > 1:

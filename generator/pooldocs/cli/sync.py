@@ -187,7 +187,8 @@ def command(
     """Compare the inventory with the pool, or with saved output. Drift makes it exit 1.
 
     FILE, or `-` for standard input, holds the output of `condor_status -long` or `-json`, `condor_gpu_discovery
-    -properties`, `scontrol show nodes`, `nvidia-smi --query-gpu=... --format=csv`, `nvidia-smi -q -x` or
+    -properties`, `scontrol show nodes` or `partitions`, `sinfo`, their `--json` forms, `sacctmgr -P show qos`,
+    `nvidia-smi --query-gpu=... --format=csv`, `nvidia-smi -q -x` or
     `nvidia-smi -L`.
     """
     folder = Path.cwd()
@@ -210,7 +211,7 @@ def command(
             draft = _opened(folder, write) or _new(folder, pool_name, observation.scheduler or scheduler)
         pool = _pool_for(draft.inventory, pool_name, observation.scheduler or scheduler, observation)
         comparison = sync.compare(draft, pool, observation, remove_missing)
-        if write and not comparison.compared:
+        if write and comparison.unnamed and not comparison.compared:
             raise BadInput(*(replace(finding, fatal=True) for finding in comparison.unnamed))
         sync.compare_environments(pool, comparison)
         drift, edited = comparison.drift, draft

@@ -23,10 +23,12 @@ _FRAMEWORKS = {framework.name: framework for framework in catalog.FRAMEWORKS}
 def _columns(pool: Pool) -> list[Gpu]:
     """One card for each model, and another where its driver or C library differs."""
     gpus = (kind.gpu for kind in compat.kinds_for(None, pool))
-    return [same[0] for same in grouped(gpus, lambda gpu: (gpu.name, gpu.driver, gpu.glibc))]
+    return [same[0] for same in grouped(gpus, lambda gpu: (gpu.name, gpu.driver, gpu.glibc, gpu.arch))]
 
 
 def _future(gpu: Gpu, framework: Framework) -> str:
+    if not gpu.is_in_catalogs_reach:
+        return f"the catalog has no builds for {'AMD' if gpu.is_amd else gpu.arch}"
     last, final = compat.last_release(gpu, framework)
     if last is None:
         return "no known build"
@@ -35,7 +37,7 @@ def _future(gpu: Gpu, framework: Framework) -> str:
 
 def _legend(gpus: Sequence[Gpu], framework: Framework) -> Iterator[str]:
     for number, gpu in enumerate(gpus, 1):
-        facts = f"capability {gpu.capability or 'unknown'}, driver {gpu.driver or 'unknown'}"
+        facts = f"capability {gpu.target or 'unknown'}, driver {gpu.driver or 'unknown'}"
         yield f"{number:3}  {gpu.name} ({facts}): {_future(gpu, framework)}"
 
 
@@ -51,7 +53,8 @@ def _table(
     width = max(map(len, builds)) + 4
     yield f"  {'build':{width}}" + "".join(f"{number:<5}" for number in range(1, len(gpus) + 1)) + "why not"
     for name, build in builds.items():
-        verdicts = [compat.judge(build, gpu, pins[name].python_version if name in pins else None) for gpu in gpus]
+        python, arch = (pins[name].python_version, pins[name].arch) if name in pins else (None, catalog.ARCH)
+        verdicts = [compat.judge(build, gpu, python, arch) for gpu in gpus]
         doubts = grouped((pair for pair in enumerate(verdicts, 1) if pair[1].answer != "yes"), lambda p: p[1].reason)
         reasons = "; ".join(f"{','.join(str(n) for n, _ in same)}: {same[0][1].reason}" for same in doubts)
         answers = "".join(f"{_WORDS[verdict.answer]:5}" for verdict in verdicts)

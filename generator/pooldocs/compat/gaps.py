@@ -25,10 +25,6 @@ class Gap:
             return f"the library {names} has no code for this card, so whatever needs it may fail"
         return f"the libraries {names} have no code for this card, so whatever needs them may fail"
 
-    @property
-    def sentence(self) -> str:
-        return self.text[0].upper() + self.text[1:]
-
 
 def _lacks(library: Library, package: Package, gpu: Gpu) -> bool:
     if library.targets is None:

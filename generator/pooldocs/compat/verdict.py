@@ -95,10 +95,25 @@ def driver_too_new(capability: float | None, driver: str | None) -> catalog.Gene
     return generation if dropped else None
 
 
-def _objections(
-    build: Build, capability: float | None, driver: str | None, glibc: str | None, python: str | None
-) -> Iterator[Verdict]:
+def driver_too_old(name: str, capability: float | None, driver: str | None) -> Verdict | None:
+    """Whether it is from before the card. One that knows its generation may serve a card without listing it."""
+    card, first = catalog.find_card(name), catalog.first_driver(capability)
+    named = card.first_named if card else ""
+    if not driver:
+        return None
+    if first and older(driver, first):
+        return Verdict(
+            "no", Code.OLD_DRIVER, f"finds no card: this one needs driver {named or first} or later, not {driver}"
+        )
+    if named and older(driver, named):
+        return Verdict("unknown", Code.UNKNOWN_DRIVER, f"may find no card: drivers before {named} do not list this one")
+    return None
+
+
+def _about_driver(build: Build, name: str, capability: float | None, driver: str | None) -> Iterator[Verdict]:
     major = catalog.cuda_major(build.cuda) if build.cuda else None
+    if before_the_card := driver_too_old(name, capability, driver):
+        yield before_the_card
     if driver is None:
         yield Verdict("unknown", Code.UNKNOWN_DRIVER, "cannot be judged without the driver's version")
     elif generation := driver_too_new(capability, driver):
@@ -108,6 +123,9 @@ def _objections(
         yield Verdict("unknown", Code.UNKNOWN_BUILD, "needs a driver that the catalog does not know")
     elif older(driver, major.driver_floor):
         yield Verdict("no", Code.OLD_DRIVER, f"needs driver {major.driver_floor} or later, not {driver}")
+
+
+def _about_system(build: Build, glibc: str | None, python: str | None) -> Iterator[Verdict]:
     if glibc and build.glibc and older(glibc, build.glibc):
         yield Verdict("no", Code.OLD_GLIBC, f"needs glibc {build.glibc} or later, not {glibc}")
     if python and (older(python, build.python_min or python) or older(build.python_max or python, python)):
@@ -115,28 +133,52 @@ def _objections(
         yield Verdict("no", Code.WRONG_PYTHON, f"is built for Python {span}, not {python}")
 
 
+def _on_amd(build: Build, gfx: str | None) -> Verdict:
+    if not build.is_rocm:
+        return Verdict("no", Code.NO_KERNEL, "has no code for AMD's cards")
+    if build.gfx is None:
+        return Verdict(
+            "unknown", Code.UNKNOWN_BUILD, "is built for AMD's cards, and the catalog does not know for which"
+        )
+    if gfx is None:
+        return Verdict("unknown", Code.UNKNOWN_CARD, "cannot be judged without the card's target")
+    if gfx in build.gfx:
+        return Verdict("yes", None, f"has code for {gfx}")
+    return Verdict("no", Code.NO_KERNEL, f"has no code for {gfx}")
+
+
 @cache
-def _judge(
-    build: Build, capability: float | None, driver: str | None, glibc: str | None, python: str | None
+def _on_nvidia(
+    build: Build, name: str, capability: float | None, driver: str | None, glibc: str | None, python: str | None
 ) -> Verdict:
+    if build.is_rocm:
+        return Verdict("no", Code.CPU_BUILD, "is built for AMD's cards")
     if build.cpu_only:
         return Verdict("no", Code.CPU_BUILD, "has no CUDA code at all")
-    verdicts = [code_for(build, capability, driver), *_objections(build, capability, driver, glibc, python)]
+    verdicts = [code_for(build, capability, driver), *_about_driver(build, name, capability, driver)]
+    verdicts += _about_system(build, glibc, python)
     return min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.answer))
 
 
-def judge(build: Build, gpu: Gpu, python: str | None = None) -> Verdict:
-    """The first reason why not; else the first thing that is unknown; else why it runs."""
-    return _judge(build, gpu.capability, gpu.driver, gpu.glibc, python)
+def judge(build: Build, gpu: Gpu, python: str | None = None, arch: str = catalog.ARCH) -> Verdict:
+    """The first reason why not; else the first thing that is unknown; else why it runs. `arch` is the build's."""
+    if arch != gpu.arch:
+        return Verdict("no", Code.WRONG_ARCH, f"is built for {arch} processors, and this worker has {gpu.arch}")
+    if gpu.is_amd:
+        return _on_amd(build, gpu.gfx)
+    return _on_nvidia(build, gpu.name, gpu.capability, gpu.driver, gpu.glibc, python)
 
 
 def fit(env: Environment, gpu: Gpu) -> Fit:
     """Whether an environment runs on a card. Everything that needs to know asks this."""
+    if not env.judged and (env.packages or env.launch.kind == "image") and env.arch != gpu.arch:
+        verdict = judge(Build(""), gpu, None, env.arch)
+        return Fit(verdict.answer, verdict.code, verdict.reason, None)
     if not env.judged:
         return Fit("unknown", Code.UNKNOWN_BUILD, "holds no framework that the catalog knows", None)
     fits = []
     for build in env.judged:
-        verdict = judge(build, gpu, env.python_version)
+        verdict = judge(build, gpu, env.python_version, env.arch)
         fits.append(Fit(verdict.answer, verdict.code, verdict.reason, build))
     return min(fits, key=lambda each: (_WORST_FIRST.index(each.answer), each.code is None))
 
@@ -147,6 +189,7 @@ def caveats_for(build: Build, capability: float | None) -> list[catalog.Caveat]:
         for caveat in (catalog.caveats() if build.framework == catalog.TORCH else ())
         if capability and caveat.lowest <= capability <= caveat.highest
         if not caveat.variants or build.variant in caveat.variants
+        if not caveat.cudnn_from or (build.cudnn and not older(build.cudnn, caveat.cudnn_from))
     ]
 
 

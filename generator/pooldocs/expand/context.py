@@ -1,6 +1,7 @@
 """The names that a page and its snippets see, beside the calls that make steps."""
 
 from collections.abc import Collection
+from types import SimpleNamespace
 from typing import Any
 
 from pooldocs import catalog, compat
@@ -38,6 +39,7 @@ def context_for(walk: Walk, inventory: Inventory, published: Collection[str], ca
     given = {"model": walk.model, "env": walk.env, "worker": walk.worker}
     return {name: value for name, value in given.items() if value} | {
         "example": inventory.example,
+        "vars": SimpleNamespace(**inventory.vars),  # a mapping would answer `vars.items` with its method
         "pools": inventory.pools,
         "pool": walk.pool,
         "has_page": lambda uri: uri in published,
@@ -46,6 +48,7 @@ def context_for(walk: Walk, inventory: Inventory, published: Collection[str], ca
         "fence": fence,
         "fence_for": requests.fence,
         "request_lines": requests.lines,
+        "job_lines": requests.job_lines(walk.env),
         "about": About(walk, inventory, requests),
         "table": table,
         "verdict": compat.fit,

@@ -21,6 +21,7 @@ _OF_A_POOL: dict[str, Callable[[Pool], object]] = {
     "hosts": lambda pool: pool.hosts,
     "gpus": lambda pool: pool.models,
     "sharing": lambda pool: any(pool.sharings),
+    "nvidia": lambda pool: not pool.models or any(not model.is_amd for model in pool.models),
     "matlab": lambda pool: pool.software.matlab,
     "cwltool": lambda pool: pool.software.cwltool,
 }
@@ -30,6 +31,7 @@ _OF_AN_ENVIRONMENT: dict[str, Callable[[Environment], object]] = {
     "pytorch": lambda env: env.build_of(catalog.TORCH),
     "tensorflow": lambda env: env.build_of(catalog.TENSORFLOW),
     "jax": lambda env: env.build_of(catalog.JAX),
+    "cuda": lambda env: not env.launch.is_rocm,
     "command": lambda env: env.launch.is_plain_command,
 }
 NEEDS = [*SCHEDULERS, *_OF_A_POOL, *_OF_AN_ENVIRONMENT]

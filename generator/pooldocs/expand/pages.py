@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from pooldocs import compat
+from pooldocs import catalog, compat
 from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
@@ -22,14 +22,18 @@ from pooldocs.tutorial import Page, Walk
 
 def _blank_walk(page: Page, front: FrontMatter, pool: Pool, model: Model | None, env: Environment | None) -> Walk:
     uses_gpus = front.per_model or bool({"gpus", "sharing"} & set(front.needs))
-    kinds = compat.kinds_for(env, model or pool)
+    kinds = sorted(compat.kinds_for(env, model or pool), key=lambda kind: kind.gpu.is_amd)
     worker = pool.hosts[kinds[0].gpu.host] if kinds else next(iter(pool.hosts), None)
     return Walk(page.path, page.uri, pool, model, env, worker, uses_gpus, front.live, front.bare, front.per_environment)
 
 
+def _preference(env: Environment) -> tuple[bool, ...]:
+    return not env.torch, not env.builds, env.launch.is_rocm, env.arch != catalog.ARCH
+
+
 def _environment_for(front: FrontMatter, pool: Pool, model: Model | None) -> Environment | None:
     """A page that names no framework is taken to be about PyTorch, where there is a choice."""
-    fitting = sorted(compat.environments_for(pool, model or pool), key=lambda env: (not env.torch, not env.builds))
+    fitting = sorted(compat.environments_for(pool, model or pool), key=_preference)
     if model is None:
         fitting += sorted(pool.environments, key=lambda env: not env.torch)
     elif front.environment or not any(env.judged for env in pool.environments):

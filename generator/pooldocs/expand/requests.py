@@ -37,3 +37,7 @@ class Requests:
         with fencing(pool) as scheduler:
             lines = self.cache.call(scheduler.request_lines, pool, env, model)
         return Written(lines.rstrip("\n"), scheduler.REQUEST_LANGUAGE)
+
+    def job_lines(self, env: Environment | None) -> Written:
+        scheduler = scheduler_of(self.pool)
+        return Written(scheduler.job_lines(self.pool, env).rstrip("\n"), scheduler.REQUEST_LANGUAGE)

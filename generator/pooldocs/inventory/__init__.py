@@ -1,7 +1,7 @@
 """The inventory: a frozen model of the lab's pools, and its loader."""
 
 from pooldocs.inventory.environment import Environment
-from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Sharing
+from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Partition, Sharing
 from pooldocs.inventory.installed import Library, Package
 from pooldocs.inventory.launch import Launch, module_family
 from pooldocs.inventory.loader import find_inventory, load_inventory, parse_inventory, read_inventory
@@ -21,6 +21,7 @@ __all__ = [
     "Model",
     "Named",
     "Package",
+    "Partition",
     "Pool",
     "Sharing",
     "find_inventory",

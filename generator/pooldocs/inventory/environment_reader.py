@@ -42,7 +42,7 @@ class EnvironmentReader:
         in_path = re.search(r"/python(3\.[0-9]{1,2})$", entry.python or "")
         env = Environment(
             self.name,
-            self._launch(),
+            replace(self._launch(), is_rocm=any(build.is_rocm for build in builds)),
             self._packages(),
             tuple(builds),
             torch=self._torch_pin(builds),
@@ -61,8 +61,9 @@ class EnvironmentReader:
         builds = list(catalog.builds_in(self._requirements))
         if self.entry.image and (tagged := catalog.build_in_image(self.entry.image)):
             builds = self._with_tagged(builds, tagged)
-        if self.entry.arch != catalog.ARCH:  # a wheel of the same name holds other code there
-            builds = [replace(build, machine_code=None, ptx=None, confidence="unknown") for build in builds]
+        if self.entry.arch != catalog.ARCH:
+            is_bare = "+" not in (self._torch_pin(builds) or "")
+            builds = [catalog.off_the_catalog(build, self.entry.arch, is_bare) for build in builds]
         return [*map(self._as_stated, builds[:1]), *builds[1:]]
 
     def _torch_pin(self, builds: list[catalog.Build]) -> str | None:
@@ -132,6 +133,8 @@ class EnvironmentReader:
         build = replace(build, cuda=self.entry.cuda or build.cuda)
         if not self.entry.architectures:
             return build
+        if gfx := tuple(re.findall(r"gfx\w+", self.entry.architectures)):
+            return replace(build, gfx=gfx, cuda=None, machine_code=(), ptx=(), confidence="high", source=self.file)
         machine_code, ptx = catalog.parse_architectures(self.entry.architectures)
         return replace(build, machine_code=machine_code, ptx=ptx, confidence="high", source=self.file)
 

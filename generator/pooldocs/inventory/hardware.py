@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from pooldocs import catalog
-from pooldocs.inventory.values import Memory
+from pooldocs.inventory.values import Memory, Minutes, Nominal
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,22 @@ class Gpu:
     glibc: str | None
     sharing: Sharing
     line: int
+    arch: str = catalog.ARCH
+    gfx: str | None = None  # an AMD card's target. It has no `capability` and no `driver`.
+    is_amd: bool = False
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def target(self) -> float | str | None:
+        """What decides which GPU code it runs."""
+        return self.capability or self.gfx
+
+    @property
+    def is_in_catalogs_reach(self) -> bool:
+        """Whether the catalog's builds are for it."""
+        return not self.is_amd and self.arch == catalog.ARCH
 
     @property
     def device_name(self) -> str:
@@ -66,7 +79,8 @@ class Gpu:
     def traits(self) -> Hashable:
         """Everything but its place and UUID."""
         card = self.name, self.capability, self.memory, self.gres, self.exclude
-        return *card, self.driver, self.glibc, self.sharing.mode, self.sharing.shares
+        host = self.driver, self.glibc, self.sharing.mode, self.sharing.shares, self.arch
+        return *card, self.gfx, isinstance(self.memory, Nominal), *host
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +125,14 @@ class Model:
         return next((kind.gpu.capability for kind in self.kinds if kind.gpu.capability), None)
 
     @property
+    def target(self) -> float | str | None:
+        return self.capability or next((kind.gpu.gfx for kind in self.kinds if kind.gpu.gfx), None)
+
+    @property
+    def is_amd(self) -> bool:
+        return self.kinds[0].gpu.is_amd
+
+    @property
     def generation(self) -> str | None:
         known = catalog.generation(self.capability)
         return known.name if known else None
@@ -144,6 +166,10 @@ class Host:
     partitions: tuple[str, ...] = ()
     cards: tuple[Gpu, ...] = ()  # excluded ones too
     line: int = 1
+    arch: str = catalog.ARCH
+    features: tuple[str, ...] = ()
+    hostname: str | None = None  # if it is not its name
+    key: str = ""  # under `hosts`: its name, or the range that it is in
 
     def __str__(self) -> str:
         return self.name
@@ -153,8 +179,29 @@ class Host:
         return tuple(card for card in self.cards if not card.exclude)
 
     @property
+    def has_amd(self) -> bool:
+        return any(card.is_amd for card in self.cards)
+
+    @property
+    def place(self) -> Hashable:
+        """What a request can ask of it, beside its size and cards."""
+        return self.partitions, self.features, self.arch
+
+    @property
     def short_name(self) -> str:
         return self.name.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Partition:
+    name: str
+    default: bool = False
+    members: bool = True
+    max_time: Minutes | None = None
+    max_gpus: int | None = None
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class HostGroup(tuple[Host, ...]):

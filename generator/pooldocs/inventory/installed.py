@@ -71,4 +71,4 @@ class Package:
         found = with_targets(replace(pinned, cuda=self.cuda or pinned.cuda), self.architectures)
         if pinned.has_code_of(found):
             return pinned if pinned.confidence != "low" and pinned.ptx is not None else found
-        return replace(found, python_min="", python_max="", glibc="", source="")
+        return replace(found, python_min="", python_max="", glibc="", cudnn="", source="")

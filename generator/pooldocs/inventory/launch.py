@@ -47,6 +47,16 @@ class Launch:
     inherits: bool = True
     """Whether a job gets the variables of the shell that submits it, and starts its own container, as on Slurm.
     On HTCondor it starts with nearly none, and the scheduler starts the container."""
+    is_rocm: bool = False
+
+    @property
+    def platform(self) -> str:
+        return "ROCm" if self.is_rocm else "CUDA"
+
+    @property
+    def gpu_option(self) -> str:
+        """With which Apptainer brings the node's driver into a container."""
+        return "--rocm" if self.is_rocm else "--nv"
 
     @property
     def own(self) -> bool:
@@ -125,7 +135,7 @@ class Launch:
     def argv(self) -> list[str]:
         """What starts Python after `enter`, for a program that uses no shell."""
         if self.kind == "image":
-            return ["apptainer", "exec", "--nv", self.place, "python"]
+            return ["apptainer", "exec", self.gpu_option, self.place, "python"]
         return [self.place if self.kind == "python" else "python"]
 
     @property
@@ -157,7 +167,7 @@ class Launch:
         """The end of a job's script, but for Python's arguments."""
         if self.in_container_universe:
             return shell("exec python")
-        python = f"apptainer exec --nv {self.word} python" if self.kind == "image" else self.python
+        python = f"apptainer exec {self.gpu_option} {self.word} python" if self.kind == "image" else self.python
         return shell(self.prepare, f"exec {python}")
 
     @property

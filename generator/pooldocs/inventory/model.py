@@ -7,10 +7,11 @@ from datetime import date
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
+from pooldocs import catalog
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import slug
 from pooldocs.inventory.environment import Environment
-from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Sharing
+from pooldocs.inventory.hardware import Gpu, Host, HostGroup, Kind, Model, Partition, Sharing
 from pooldocs.inventory.schema import SoftwareEntry
 from pooldocs.inventory.values import Memory
 
@@ -63,7 +64,12 @@ class Pool:
     software: SoftwareEntry
     hosts: Named[Host]
     file: str
-    lines: dict[str, int] = field(repr=False)  # of the pool itself (""), `version` and `cwltool`
+    lines: dict[str, int] = field(repr=False)  # of the pool itself (""), and of some of its keys
+    logins: tuple[str, ...] = ()  # `login` is the first
+    job_lines: tuple[str, ...] = ()
+    account: str | None = None
+    qos: tuple[str, ...] = ()
+    partitions: Named[Partition] = field(default_factory=Named)  # also those that only a host names
 
     def __str__(self) -> str:
         return self.name
@@ -100,7 +106,7 @@ class Pool:
     @cached_property
     def identical_hosts(self) -> tuple[HostGroup, ...]:
         """Hosts that differ only in name and UUIDs, together. A request gets the same answer from each of a group."""
-        groups = grouped(self.hosts, lambda h: (h.cpus, h.memory, h.partitions, *(card.traits for card in h.cards)))
+        groups = grouped(self.hosts, lambda h: (h.cpus, h.memory, h.place, *(card.traits for card in h.cards)))
         return tuple(map(HostGroup, groups))
 
     @cached_property
@@ -112,7 +118,7 @@ class Pool:
         def likeness(group: HostGroup) -> Hashable:
             host = group[0]
             cards = (replace(card, memory=vram[card.memory]).traits for card in host.cards)
-            return host.cpus, ram[host.memory], host.partitions, *cards
+            return host.cpus, ram[host.memory], host.place, *cards
 
         return tuple(
             HostGroup(sorted((host for group in alike for host in group), key=self._positions.__getitem__))
@@ -136,6 +142,26 @@ class Pool:
         """Each way in which the usable cards are offered."""
         return tuple(dict.fromkeys(kind.gpu.sharing for kind in self.kinds if not kind.gpu.exclude))
 
+    @property
+    def default_partition(self) -> Partition | None:
+        return next((partition for partition in self.partitions if partition.default), None)
+
+    def open_partitions(self, host: Host) -> list[str]:
+        """Those of its own that members may use."""
+        return [name for name in host.partitions if self.partitions[name].members]
+
+    @cached_property
+    def arch(self) -> str:
+        """Of the login host. Unless that is listed, it is taken to be like the workers, or else the usual."""
+        login, archs = self.find_host(self.login or ""), {alike[0].arch for alike in self.identical_hosts}
+        if login:
+            return login.arch
+        return archs.pop() if len(archs) == 1 else catalog.ARCH
+
+    @cached_property
+    def _by_hostname(self) -> dict[str, Host]:
+        return {host.hostname.lower().partition(".")[0]: host for host in self.hosts if host.hostname}
+
     @cached_property
     def _by_short_name(self) -> dict[str, tuple[Host, ...]]:
         return {group[0].short_name.lower(): group for group in grouped(self.hosts, lambda h: h.short_name.lower())}
@@ -146,7 +172,7 @@ class Pool:
         namesakes = self._by_short_name.get(short, ())
         exact = [host for host in namesakes if host.name.lower() == name.lower()]
         close = exact or [host for host in namesakes if not domain or host.name == host.short_name]
-        return close[0] if len(close) == 1 else None
+        return close[0] if len(close) == 1 else self._by_hostname.get(short)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,3 +180,4 @@ class Inventory:
     file: str
     example: bool
     pools: Named[Pool]
+    vars: dict[str, str] = field(default_factory=dict)

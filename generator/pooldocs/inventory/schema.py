@@ -62,6 +62,10 @@ Path = Annotated[str, _text(values.absolute_path)]
 Dotted = Annotated[str, _text(values.dotted_version, str | float)]
 Size = Annotated[values.Memory, _text(values.memory, str | int)]
 Switch = Annotated[bool, _text(values.switch, bool)]
+Driver = Annotated[str, _text(values.driver, str | float)]
+Arch = Annotated[str, _text(values.arch)]
+_AS_A_LIST = BeforeValidator(split_commas, json_schema_input_type=list[str | int] | str)
+Labels = Annotated[list[Label], _AS_A_LIST]
 Shares = Annotated[int, _number(MAX_SHARES)]
 
 
@@ -104,8 +108,9 @@ class SharingEntry(Entry):
 class GpuEntry(Entry):
     name: Text = Field(description="As nvidia-smi prints it.")
     memory: Size | None = Field(None, description="Of the whole card.")
-    capability: Annotated[float, _text(values.capability, str | float)] | None = Field(
-        None, description="Compute capability. Optional where the catalog knows the name."
+    capability: Annotated[float | str, _text(values.capability_or_target, str | float)] | None = Field(
+        None,
+        description="Compute capability, or AMD's target such as gfx90a. Optional where the catalog knows the name.",
     )
     uuid: Annotated[str, _text(values.uuid)] | None = None
     count: Annotated[int, _number(MAX_CARDS)] = Field(
@@ -116,7 +121,7 @@ class GpuEntry(Entry):
 
     @field_validator("capability")
     @classmethod
-    def _agrees_with_catalog(cls, capability: float, info: ValidationInfo) -> float:
+    def _agrees_with_catalog(cls, capability: float | str, info: ValidationInfo) -> float | str:
         card = catalog.find_card(info.data.get("name", ""))
         if card and card.capability != capability:
             fix = f"The catalog has {card.capability} for {card.name}. Correct the name, or remove `capability`."
@@ -143,17 +148,34 @@ class GpuEntry(Entry):
 class HostEntry(SharingEntry):
     cpus: Annotated[int, _number(100_000)] | None = None
     memory: Size | None = Field(None, description="Host RAM.")
-    driver: Annotated[str, _text(values.driver, str | float)] | None = Field(
-        None, description="The NVIDIA driver's version, as nvidia-smi prints it."
-    )
-    partitions: Annotated[list[Label], BeforeValidator(split_commas, json_schema_input_type=list[str] | str)] = Field(
-        [], description="Slurm partitions that hold this node."
+    driver: Driver | None = Field(None, description="The NVIDIA driver's version, as nvidia-smi prints it.")
+    arch: Arch = Field(catalog.ARCH, description="Its processors, as `uname -m` prints them.")
+    hostname: Label | None = Field(None, description="What `hostname` prints there, if Slurm calls the node otherwise.")
+    partitions: Labels = Field([], description="Slurm partitions that hold this node.")
+    features: Annotated[list[Annotated[str, _text(values.feature, str | int)]], _AS_A_LIST] = Field(
+        [], description="What Slurm's `--constraint` can ask of it."
     )
     gpus: list[GpuEntry] = Field(default=[], max_length=MAX_CARDS)
 
 
+class PartitionEntry(Entry):
+    default: Switch = Field(False, description="A job that names no partition goes here.")
+    members: Switch = Field(True, description="If false, readers are never offered it.")
+    max_time: Annotated[values.Minutes, _text(values.time_limit, str | int)] | None = Field(
+        None, description="The longest that a job may ask for, such as 2-00:00:00."
+    )
+    max_gpus: Annotated[int, _number(1_000_000)] | None = Field(
+        None, description="The most cards that one job may have."
+    )
+
+
 def _one_or_more(value: object) -> object:
     return [value] if isinstance(value, str) else value
+
+
+def _named_only(value: object) -> object:
+    """`gpu:` says no more of a partition than that it exists."""
+    return {name: keys or {} for name, keys in value.items()} if isinstance(value, dict) else value
 
 
 def _module_names(value: object) -> object:
@@ -202,7 +224,7 @@ class EnvironmentEntry(Entry):
         description="Short for `packages: [torch==X, numpy]`. A bare release means what plain `pip install` gives.",
     )
     python_version: Dotted | None = None
-    arch: Annotated[str, _text(values.arch)] = Field(catalog.ARCH, description="The processors that it is built for.")
+    arch: Arch = Field(catalog.ARCH, description="The processors that it is built for.")
     architectures: Architectures | None = Field(
         None, description="The GPU code in a build that the catalog lacks, as `pooldocs wheels --inspect` prints it."
     )
@@ -235,11 +257,27 @@ class PoolEntry(SharingEntry):
     updated: Annotated[date, _text(values.day)] | None = Field(
         None, description="When the hosts were last compared with the pool."
     )
-    login: Label | None = Field(None, description="Where members submit.")
+    login: Labels = Field([], description="Where members submit: one host, or several.")
+    driver: Driver | None = Field(None, description="For the hosts with NVIDIA's cards that give none.")
+    job_lines: Annotated[
+        list[Annotated[str, _text(values.job_line)]],
+        BeforeValidator(_one_or_more, json_schema_input_type=list[str] | str),
+    ] = Field(
+        [], max_length=MAX_MODULES, description="In every job that the site shows: `--qos=gpu`, `+WantGPU = true`."
+    )
+    account: Annotated[Literal["required", "optional"], BeforeValidator(lambda value: str(value).lower())] | None = (
+        Field(None, description="Whether a Slurm job must name its account. The pages then show how.")
+    )
+    qos: Labels = Field([], description="Each QOS that a Slurm job may name.")
+    partitions: Annotated[dict[Label, PartitionEntry], BeforeValidator(_named_only)] = Field(
+        {}, description="What holds in each of Slurm's partitions."
+    )
     manager: Label | None = Field(None, description="The central manager or controller, if it is not the login host.")
     environments: dict[Label, EnvironmentEntry] = {}
     software: SoftwareEntry = Field(default_factory=SoftwareEntry)
-    hosts: dict[Label, HostEntry] = Field(max_length=MAX_HOSTS, description="The workers, by name.")
+    hosts: dict[Annotated[str, _text(values.hosts, str | int)], HostEntry] = Field(
+        max_length=MAX_HOSTS, description="The workers, by name or by a range such as gpu[001-091]."
+    )
 
 
 class InventoryEntry(Entry):
@@ -247,4 +285,7 @@ class InventoryEntry(Entry):
 
     format: Annotated[int, _number(FORMAT)]
     example: Switch = Field(False, description="The hosts are invented: the site says so, and live runs are refused.")
+    vars: dict[Label, Annotated[str, _text(values.free_text, str | float | bool)]] = Field(
+        {}, description="Texts of your own. A page prints `{{ vars.NAME }}`."
+    )
     pools: dict[Label, PoolEntry] = Field(min_length=1)

@@ -1,5 +1,6 @@
 """Single values as people type them. Each parser takes text, and raises a ValueError that says what to write."""
 
+import math
 import re
 from datetime import date, datetime
 from functools import cache, lru_cache
@@ -8,9 +9,11 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import InvalidVersion, Version
 
 from pooldocs import catalog
+from pooldocs.languages import host_lists
 from pooldocs.languages.shell import paths
 
 _UNITS = {"k": 1 / 1024, "": 1, "m": 1, "g": 1024, "t": 1024 * 1024}
+UNLIMITED = 2**62  # minutes
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
@@ -29,6 +32,31 @@ class Memory(int):
     @property
     def exactly(self) -> str:
         return f"{int(self):,} MiB"
+
+
+class Nominal(Memory):
+    """A size as the maker names it. A card reports a little less."""
+
+    __slots__ = ()
+
+
+class Minutes(int):
+    """Printed as Slurm writes a time: `2-00:00:00`."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        if self >= UNLIMITED:
+            return "unlimited"
+        days, minutes = divmod(self, 24 * 60)
+        return f"{f'{days}-' if days else ''}{minutes // 60:02}:{minutes % 60:02}:00"
+
+    @property
+    def in_words(self) -> str:
+        if self >= UNLIMITED:
+            return "no limit"
+        unit, length = next(pair for pair in (("day", 24 * 60), ("hour", 60), ("minute", 1)) if self % pair[1] == 0)
+        return f"{self // length:,} {unit}{'' if self == length else 's'}"
 
 
 @cache
@@ -51,7 +79,29 @@ def memory(text: str) -> Memory:
     mib = round(float(re.sub("[,_ ]", "", found[1])) * _UNITS[(found[2] or "").lower()])
     if mib < 256:
         raise ValueError(f"That is only {mib} MiB. Write {expected}.")
-    return Memory(mib)
+    return Nominal(mib) if (found[2] or "").lower() == "g" and found[1].isdigit() else Memory(mib)
+
+
+def slurm_time(text: str) -> Minutes:
+    """As `--time` takes it. Seconds count as a whole minute."""
+    expected = "minutes, `hours:minutes:seconds` or `days-hours`"
+    found = _matching(r"(?:(\d{1,9})-)?(\d{1,9}(?::\d{1,9}){0,2})|-1|infinite|unlimited", text, expected)
+    parts = [int(part) for part in (found[2] or "0").split(":")]
+    has_hours = found[1] is not None or len(parts) == 3
+    hours, minutes, seconds = [*parts, 0, 0][:3] if has_hours else [0, *parts, 0][:3]
+    return Minutes((int(found[1] or 0) * 24 + hours) * 60 + minutes + math.ceil(seconds / 60) or UNLIMITED)
+
+
+def time_limit(text: str) -> Minutes:
+    """As Slurm writes it, or with a unit."""
+    if found := _compiled(r"(\d{1,6}) *(d|days?|h|hours?|m|min|minutes?)").fullmatch(text.strip()):
+        return Minutes(int(found[1]) * {"d": 24 * 60, "h": 60, "m": 1}[found[2][0].lower()] or UNLIMITED)
+    if re.fullmatch(r"\d+:\d+", text.strip()):
+        raise ValueError("Slurm would read that as minutes and seconds. Write `12:00:00` for hours, or `30 minutes`.")
+    try:
+        return slurm_time(text)
+    except ValueError:
+        raise ValueError("Write a time such as `2-00:00:00`, `12:00:00`, `2 days` or `unlimited`.") from None
 
 
 def whole_number(text: str) -> int:
@@ -65,6 +115,12 @@ def switch(text: str) -> bool:
 def capability(text: str) -> float:
     found = _matching(r"([1-9]\d?)(?:[.,](\d)0?)|sm_([1-9]\d?)(\d)|([1-9]|1\d)", text, "a capability such as `6.1`")
     return float(".".join(part for part in found.groups() if part))
+
+
+def capability_or_target(text: str) -> float | str:
+    """AMD's cards have a target such as `gfx90a`."""
+    target = _compiled(r"(gfx[0-9a-f]{3,4})(?::[\w:+-]*)?").fullmatch(text.strip())
+    return target[1].lower() if target else capability(text)
 
 
 def dotted_version(text: str) -> str:
@@ -84,7 +140,7 @@ def pin(text: str) -> str:
 
 def architectures(text: str) -> str:
     expected = "the list that `pooldocs wheels --inspect` prints, such as `sm_80 sm_90 compute_90`"
-    return _matching(r"(?:(?:sm|compute)_\d{2,3}[af]?[, ]*)+", text, expected)[0].lower()
+    return _matching(r"(?:(?:(?:sm|compute)_\d{2,3}[af]?|gfx[0-9a-f]{3,4})[,; ]*)+", text, expected)[0].lower()
 
 
 def library_code(text: str) -> str:
@@ -109,6 +165,30 @@ def label(text: str) -> str:
     """A host, pool, environment, partition or GRES type. These go where nothing can be quoted."""
     expected = "a name of at most 253 letters, digits, dots, hyphens and underscores"
     return _matching(r"\w[\w.-]{0,252}", text, expected)[0]
+
+
+def hosts(text: str) -> str:
+    """One name, or a range as Slurm writes it."""
+    if "[" not in text and "," not in text:
+        return label(text)
+    try:
+        names = host_lists.expand(text)
+    except ValueError as problem:
+        raise ValueError(f"As a range of hosts, {problem}.") from None
+    for name in names or [""]:
+        label(name)
+    return text.strip()
+
+
+def feature(text: str) -> str:
+    return _matching(r"[^\s,&|*()\[\]'\"\\`$;<>\x00-\x1f]{1,253}", text, "a feature as `sinfo -o %f` prints it")[0]
+
+
+def job_line(text: str) -> str:
+    line = text.strip().removeprefix("#SBATCH").strip()
+    if not (line and line.isprintable() and len(line) <= 1000) or line.endswith("\\"):
+        raise ValueError("Write one line of a job file, such as `--qos=gpu` or `+WantGPU = true`.")
+    return line
 
 
 def free_text(text: str) -> str:

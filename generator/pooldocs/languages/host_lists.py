@@ -44,9 +44,14 @@ def _ranges(numbers: Sequence[str]) -> str:
     return ",".join(f"{run[0][1]}-{run[-1][1]}" if len(run) > 1 else run[0][1] for run in runs)
 
 
-def compress(names: Iterable[str]) -> str:
+def ranges(names: Iterable[str]) -> list[str]:
+    """One for the names that differ only in their last number."""
     split = [found.groups("") for name in dict.fromkeys(names) if (found := _NUMBERED.fullmatch(name))]
-    return ",".join(
+    return [
         f"{same[0][0]}[{_ranges([number for _, number in same])}]" if len(same) > 1 else "".join(same[0])
         for same in grouped(split, lambda name: (name[0], len(name[1])))
-    )
+    ]
+
+
+def compress(names: Iterable[str]) -> str:
+    return ",".join(ranges(names))

@@ -7,6 +7,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
 from pooldocs.records import SIMULATION_NOTICE, Facts
+from pooldocs.schedulers.observation import how_to_read_driver
 from pooldocs.tutorial import Walk
 
 LABELS = {
@@ -48,7 +49,9 @@ def _missing(walk: Walk, facts: Facts) -> list[str]:
     """The labels of the lines that a walk for one card or environment must print, and did not."""
     if not (walk.model or (walk.per_environment and walk.uses_gpus)):
         return []
-    missing = [LABELS[name] for name in ("host", "model", "driver") if getattr(facts, name) is None]
+    is_rocm = walk.env and walk.env.launch.is_rocm  # the check asks only NVIDIA's driver for its version
+    needed = ("host", "model") if is_rocm else ("host", "model", "driver")
+    missing = [LABELS[name] for name in needed if getattr(facts, name) is None]
     builds = walk.env.builds if walk.env else ()
     if builds and not any(facts.version_of(build.framework) for build in builds):
         missing.append(builds[0].framework.title)
@@ -87,10 +90,8 @@ def unproven(walk: Walk, facts: Facts) -> Finding | None:
         return None
     if (host := pool.find_host(facts.host)) is None:
         message = f"The job ran on {facts.host}, which is not in the inventory."
-    elif not f"{facts.driver}.".startswith(f"{host.driver}."):
+        return Finding(Code.WRONG_EVIDENCE, pool.file, pool.lines[""], message, "Run `pooldocs sync`.")
+    if not f"{facts.driver}.".startswith(f"{host.driver}."):
         message = f"The job found driver {facts.driver} on {host.name}, and the inventory has {host.driver or 'none'}."
-    else:
-        return None
-    return Finding(
-        Code.WRONG_EVIDENCE, pool.file, host.line if host else pool.lines[""], message, "Run `pooldocs sync`."
-    )
+        return Finding(Code.WRONG_EVIDENCE, pool.file, host.line, message, how_to_read_driver(pool, host.name))
+    return None

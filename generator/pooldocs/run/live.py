@@ -67,7 +67,7 @@ class LiveTarget(Target):
         model = walk.model if host is walk.worker else None
         fence = self.scheduler.fence(self.pool, None, model) if host.gpus and walk.uses_gpus else None
         step = as_one_command(action.snippet.text)
-        return [(self.login, self.scheduler.as_job(step, list(dict.fromkeys(inputs)), host, fence))]
+        return [(self.login, self.scheduler.as_job(step, list(dict.fromkeys(inputs)), self.pool, host, fence))]
 
     def check(self) -> None:
         super().check()

@@ -1,19 +1,22 @@
 """What a pool or a saved output says about hosts. None is always a fact that the source cannot tell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
+from pooldocs import catalog
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
-from pooldocs.inventory import Memory, Sharing
+from pooldocs.inventory import Memory, Pool, Sharing
+from pooldocs.inventory.values import Minutes
 
 T = TypeVar("T")
 
-QUERY_CARDS = "nvidia-smi --query-gpu=name,uuid,memory.total,driver_version --format=csv"
+QUERY_CARDS = "nvidia-smi --query-gpu=name,uuid,memory.total,driver_version,compute_cap --format=csv"
+_LAST_WITHOUT_COMPUTE_CAP, _FIRST_HTCONDOR_WITH_DRIVER = "470", "24.5.1"
 LIST_CARDS = "nvidia-smi -L"
-_RESERVED = 0.12  # ECC and the driver take up to 9% of a card; the closest sizes of one model are 17% apart
+RESERVED = 0.12  # ECC and the driver take up to 9% of a card; the closest sizes of one model are 17% apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,21 @@ class SeenHost:
     partitions: tuple[str, ...] | None = None
     version: str | None = None  # of the scheduler
     remark: str = ""  # a doubt that the user should hear of
+    arch: str | None = None
+    features: tuple[str, ...] | None = None
+    hostname: str | None = None
+    keeps_memory: bool = False  # for its own system, which `memory` leaves out
+    is_rough: bool = False  # `cpus` and `memory` include what no job gets
+
+
+@dataclass(frozen=True)
+class SeenPartition:
+    name: str
+    default: bool | None = None
+    max_time: Minutes | None = None
+    only_for: str = ""  # the groups or accounts that alone may use it, in words
+    is_closed: bool = False  # to everyone but root
+    qos: str | None = None  # that holds its limits
 
 
 @dataclass(frozen=True)
@@ -50,6 +68,9 @@ class Observation:
     scheduler: str | None = None  # with one, cards that it does not offer go unseen
     whole_pool: bool = False
     has_gres: bool = False  # so a card without a type label really has none
+    partitions: tuple[SeenPartition, ...] = ()
+    some_partitions: bool = False  # the hosts may also be in others than these
+    qos: Mapping[str, int | None] | None = None  # each with the most cards that it allows a job
 
 
 class HostReader(Protocol):
@@ -62,9 +83,27 @@ class HostReader(Protocol):
         """Saved output, or None if it is not this scheduler's. Raises BadInput."""
 
 
+def query_cards(driver: str | None) -> str:
+    """The form of `QUERY_CARDS` that this driver's nvidia-smi takes."""
+    is_old = driver and not catalog.older(_LAST_WITHOUT_COMPUTE_CAP, driver)
+    return QUERY_CARDS.replace(",compute_cap", "") if is_old else QUERY_CARDS
+
+
+def how_to_read_driver(pool: Pool, name: str) -> str:
+    """Slurm never tells a host's driver, and older releases of HTCondor do not."""
+    if pool.scheduler == "htcondor" and pool.version and not catalog.older(pool.version, _FIRST_HTCONDOR_WITH_DRIVER):
+        return "Run `pooldocs sync --write`."
+    host = pool.hosts[name]
+    there = f"ssh {name}"
+    if pool.scheduler == "slurm":
+        options = [*(f"--partition={each}" for each in pool.open_partitions(host)[:1]), *pool.job_lines]
+        there = " ".join(["srun", f"--nodelist={name}", *options, f"--gres=gpu:{len(host.cards)}"])
+    return f"Run `{there} nvidia-smi -q -x | pooldocs sync - --pool {pool.name} --host {name} --write`."
+
+
 def same_size(one: int, other: int) -> bool:
     """Whether two amounts of memory are the nominal and the reported size of one thing."""
-    return abs(one - other) <= _RESERVED * max(one, other)
+    return abs(one - other) <= RESERVED * max(one, other)
 
 
 def truncated(file: str, line: int, what: str, command: str) -> BadInput:

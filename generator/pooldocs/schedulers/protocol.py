@@ -82,6 +82,9 @@ class Scheduler(Protocol):
     def request_lines(self, pool: Pool, env: Environment | None, model: Model | None) -> str:
         """What to paste into a job file to get one such card."""
 
+    def job_lines(self, pool: Pool, env: Environment | None, /) -> str:
+        """What every job file of the pool needs, whatever its card. `request_lines` ends with it."""
+
     def check_pool(self, pool: Pool) -> list[Finding]:
         """What the inventory asks that this scheduler, at its version, cannot do."""
 
@@ -100,7 +103,7 @@ class Scheduler(Protocol):
     def remove(self, call: Call, folder: str) -> None:
         """Remove those jobs and no others."""
 
-    def as_job(self, script: str, inputs: Sequence[str], host: Host, constraint: str | None) -> str:
+    def as_job(self, script: str, inputs: Sequence[str], pool: Pool, host: Host, constraint: str | None) -> str:
         """Shell commands that run `script` on `host` as a job, print its output and end with its status.
 
         With a `constraint` from `fence`, the job asks for one such card."""
@@ -108,5 +111,9 @@ class Scheduler(Protocol):
     def version(self, call: Call) -> str:
         """Of the programs that really run."""
 
-    def rehearsal_files(self, pool: Pool, machines: Sequence[Machine], machine: Machine, bare: bool) -> dict[str, str]:
-        """The configuration of one machine, by absolute path. When `bare`, the page itself sets the pool up."""
+    def rehearsal_files(
+        self, pool: Pool, machines: Sequence[Machine], machine: Machine, bare: bool, commands: str = ""
+    ) -> dict[str, str]:
+        """The configuration of one machine, by absolute path. When `bare`, the page itself sets the pool up.
+
+        `commands` are those of the walks, which may need a daemon that others do without."""

@@ -62,6 +62,8 @@ def _expired_records(site: Site) -> Iterator[Finding]:
 
 def _findings(site: Site, cache: Cache) -> Iterator[Finding]:
     about_pins = [finding for pool in site.inventory.pools for finding in cache.call(checks.check_pins, pool)]
+    if site.inventory.example:  # its pages show the caveats, and nobody can mend an invented card
+        about_pins = [finding for finding in about_pins if finding.code != Code.CAVEAT]
     about_software = checks.check_software(site.inventory, site.walks)
     yield from about_pins + about_software
     yield from _no_pages(site)
@@ -83,7 +85,8 @@ def _one_per_cause(findings: list[Finding]) -> list[Finding]:
     first: dict[object, Finding] = {}
     for finding in findings:
         wording = "" if finding.code.row.per_walk else finding.message
-        first.setdefault((finding.file, finding.line, finding.code, wording), finding)
+        cause = (finding.code, finding.message) if finding.once else (finding.file, finding.line, finding.code, wording)
+        first.setdefault(cause, finding)
     return sorted(first.values(), key=lambda finding: (finding.severity, finding))
 
 

@@ -48,6 +48,10 @@ def described(entry: Entry) -> str:
     return times(int(entry.get("count", 1)), entry["name"])
 
 
+def _is_round(mib: int) -> bool:
+    return mib % 1024 == 0
+
+
 def _changes(card: Gpu, seen: SeenCard, has_gres: bool, own_entry: bool) -> Iterator[_Change]:
     """Only a card with an entry of its own is given a UUID: `count` and aliases are how its author wants it."""
     if other := renamed(card, seen):
@@ -57,6 +61,8 @@ def _changes(card: Gpu, seen: SeenCard, has_gres: bool, own_entry: bool) -> Iter
     if seen.memory and not other and not (card.memory and same_size(card.memory, seen.memory)):
         words = f"memory changed from {card.memory} to {seen.memory}" if card.memory else ""
         yield _Change("memory", size(seen.memory), words)
+    elif seen.memory and card.memory and not other and seen.memory < card.memory and _is_round(card.memory):
+        yield _Change("memory", size(seen.memory))  # a job that asks for the nominal size would wait for ever
     if seen.capability != card.capability and not other and (capability := _capability(card.name, seen)):
         words = f"capability changed from {card.capability} to {capability}" if card.capability else ""
         yield _Change("capability", capability, words)

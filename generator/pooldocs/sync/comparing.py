@@ -9,42 +9,34 @@ from functools import cached_property
 from pooldocs import catalog
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed, times
 from pooldocs.inventory import Gpu, Host, Pool, Sharing
+from pooldocs.languages.host_lists import compress
 from pooldocs.languages.yaml.patching import value_at
 from pooldocs.languages.yaml.tree import Plain
-from pooldocs.schedulers.observation import QUERY_CARDS, Observation, SeenCard, SeenHost, same_size
+from pooldocs.schedulers.observation import Observation, SeenCard, SeenHost, query_cards
 from pooldocs.sync import cards, naming
-from pooldocs.sync.differences import Comparison, Difference, size
+from pooldocs.sync.differences import Comparison, Difference
 from pooldocs.sync.draft import Draft
+from pooldocs.sync.facts import fact_differences, keys_of, same_version, with_own_hostnames
 from pooldocs.sync.pairing import Pairing, is_replaced, pair
+from pooldocs.sync.partitions import compare_partitions
 from pooldocs.sync.sharing import compare_sharing, keys_for
 from pooldocs.sync.twins import Twins
 
-
-def _same_version(one: str, other: str) -> bool:
-    """As far as both go: `560` is `560.35.03`."""
-    return not catalog.older(one, other) and not catalog.older(other, one)
+_MOST_APART = 3  # hosts with the same difference, before they share a line
 
 
-def _facts(seen: SeenHost) -> dict[str, object]:
-    """A host's keys beside its cards and their sharing."""
-    facts: dict[str, object] = {"partitions": list(seen.partitions or ()), "cpus": seen.cpus and Plain(seen.cpus)}
-    facts |= {"memory": seen.memory and size(seen.memory), "driver": seen.driver}
-    return {key: value for key, value in facts.items() if value}
-
-
-def _fact_differences(host: Host, seen: SeenHost, path: tuple[str, ...]) -> Iterator[Difference]:
-    differing = {
-        "driver": seen.driver and not (host.driver and _same_version(host.driver, seen.driver)),
-        "cpus": seen.cpus and seen.cpus != host.cpus,
-        "memory": seen.memory and not (host.memory and same_size(host.memory, seen.memory)),
-        "partitions": seen.partitions is not None and set(seen.partitions) != set(host.partitions),
-    }
-    for key in (key for key, differs in differing.items() if differs):
-        old, new = (", ".join(v) if isinstance(v, tuple) else v for v in (getattr(host, key), getattr(seen, key)))
-        text = f"{key} changed from {old} to {new or 'none'}" if old else f"{key} {new}"
-        yield Difference(host.name, text, (((*path, key), _facts(seen).get(key)),), drift=bool(old))
+def _together(differences: Sequence[Difference]) -> Iterator[Difference]:
+    groups = {one: same for same in grouped(differences, lambda one: (one.text, one.drift)) for one in same}
+    for one in differences:
+        same = groups[one]
+        if len(same) <= _MOST_APART:
+            yield one
+        elif one is same[0]:
+            edits = tuple(edit for other in same for edit in other.edits)
+            yield replace(one, subject=compress(other.subject for other in same)[:300], edits=edits)
 
 
 class _Comparer:
@@ -54,7 +46,7 @@ class _Comparer:
         self.result = Comparison()
         self.remarks: dict[str, list[str]] = {}  # hosts, by what is said about them
         self.unnamed: list[tuple[str, SeenCard]] = []
-        self.known, self.new = naming.sort_hosts(pool, observation.hosts)
+        self.known, self.new = naming.sort_hosts(pool, with_own_hostnames(observation.hosts))
         self.exclusions = {card.uuid: card.exclude for card in pool.cards if card.uuid and card.exclude}
         self.moved = self.settle_uuids()
         self.pairings = {
@@ -96,7 +88,7 @@ class _Comparer:
 
     @cached_property
     def shared_entries(self) -> set[int]:
-        hosts = self.draft.written(*self.path).values()
+        hosts = [self.draft.written(*self.path, host.key) for host in self.pool.hosts]
         uses = Counter(id(entry) for host in hosts for entry in value_at(host, "gpus") or ())
         return {entry for entry, count in uses.items() if count > 1}
 
@@ -109,9 +101,10 @@ class _Comparer:
 
     def compare_cards(self, host: Host, pairing: Pairing, partial: bool) -> None:
         added = self.entries_for(host.name, pairing.new)
-        # A scheduler does not show a card that is kept from it. And an unnamed card may be one of the unseen.
+        # A scheduler does not show a card that is kept from it, nor nvidia-smi AMD's. An unnamed one may be any.
         hidden = bool(self.observation.scheduler)
-        gone = [card for card in pairing.unseen if not (partial or added is None or (card.exclude and hidden))]
+        unseen = (card for card in pairing.unseen if not (card.exclude if hidden else card.is_amd))
+        gone = [] if partial or added is None else list(unseen)
         if (twins := Twins.among(pairing, gone)).cards:
             self.result.unnamed.append(twins.question(self.pool))
             pairing, gone = twins.without_guesses, [card for card in gone if card not in twins.cards]
@@ -122,22 +115,35 @@ class _Comparer:
                 self.remark(host.name, f"{kept} Remove `exclude` from its entry if that no longer holds.")
         if cards.may_differ(pairing, gone, self.observation.has_gres):
             path = (*self.path, host.name, "gpus")
-            entries, shared = self.draft.written(*path) or [], self.shared_entries
+            entries, shared = self.draft.written(*self.path, host.key, "gpus") or [], self.shared_entries
             self.result.differences += cards.card_differences(
                 host, path, entries, shared, pairing, gone, added or [], self.observation.has_gres
             )
 
+    def with_other_partitions(self, host: Host, seen: SeenHost) -> SeenHost:
+        """Where the output may be of some partitions only, the host stays in the others."""
+        if seen.partitions is None or not self.observation.some_partitions:
+            return seen
+        shown = {partition.name for partition in self.observation.partitions}
+        return replace(seen, partitions=(*(name for name in host.partitions if name not in shown), *seen.partitions))
+
     def compare_host(self, host: Host, seen: SeenHost) -> None:
         self.compare_cards(host, self.pairings[host], seen.partial)
-        self.result.differences += _fact_differences(host, seen, (*self.path, host.name))
-        if host.driver and seen.cuda and not seen.driver and seen.cuda != catalog.cuda_of_driver(host.driver):
+        self.result.differences += fact_differences(
+            host, self.with_other_partitions(host, seen), (*self.path, host.name)
+        )
+        expected = catalog.cuda_of_driver(host.driver) if host.driver else None
+        if expected and seen.cuda and not seen.driver and seen.cuda != expected:
             doubt = f"The driver offers CUDA {seen.cuda}, which {host.driver} does not, so it may have changed."
-            self.remark(host.name, f"{doubt} Give sync the output of `{QUERY_CARDS}`.")
+            self.remark(host.name, f"{doubt} Give sync the output of `{query_cards(host.driver)}`.")
 
     def add_host(self, name: str, seen: SeenHost, default: Sharing) -> None:
+        if self.observation.scheduler == "slurm" and seen.partial:
+            self.remark(name, "Not added, since this output does not tell of cards. `scontrol show nodes` does.")
+            return
         entries = self.entries_for(name, seen.cards)
         if entries is not None:
-            keys = _facts(seen) | ({} if seen.sharing is None else keys_for(seen.sharing, default)) | {"gpus": entries}
+            keys = keys_of(seen) | ({} if seen.sharing is None else keys_for(seen.sharing, default)) | {"gpus": entries}
             alike = Counter(entry["name"] for entry in entries for _ in range(int(entry.get("count", 1))))
             what = ", ".join(times(count, model) for model, count in alike.items())
             text = f"host added, with {what or 'no card'}" + (f", driver {seen.driver}" if seen.driver else "")
@@ -160,7 +166,7 @@ class _Comparer:
     def compare_version(self) -> None:
         """Where the workers differ, the oldest decides what a job can rely on."""
         old, seen = self.pool.version, {host.version for host in self.observation.hosts if host.version}
-        if seen and not (old and any(_same_version(old, version) for version in seen)):
+        if seen and not (old and any(same_version(old, version) for version in seen)):
             new = min(seen, key=catalog.numbers)
             text = f"version changed from {old} to {new}" if old else f"version {new}"
             edit = ("pools", self.pool.name, "version"), new
@@ -177,10 +183,11 @@ class _Comparer:
         for name, seen in [*((host.name, seen) for host, seen in self.known.items()), *self.new.items()]:
             if seen.remark:
                 self.remark(name, seen.remark)
-            if seen.partial:
+            if seen.partial and self.observation.scheduler != "slurm":
                 self.remark(name, "The output does not show all its cards, so none is taken to be gone.")
-        self.result.differences += about_sharing
-        if self.observation.whole_pool:
+        self.result.differences = [*_together(self.result.differences), *about_sharing]
+        compare_partitions(self.draft, self.pool, self.observation, self.result)
+        if self.observation.whole_pool and self.observation.hosts:
             self.compare_missing(remove_missing)
             self.compare_version()
         self.result.notes += (f"{listed(hosts)}: {text}" for text, hosts in self.remarks.items())

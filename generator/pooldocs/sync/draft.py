@@ -14,9 +14,10 @@ from pooldocs.inventory import Inventory, find_inventory, parse_inventory, read_
 from pooldocs.inventory.loader import MAX_SIZE
 from pooldocs.inventory.schema import FORMAT
 from pooldocs.languages.yaml.patching import Edit, patch_of, patched, value_at
-from pooldocs.languages.yaml.splicing import spliced
+from pooldocs.languages.yaml.splicing import spliced, with_keys_renamed
 from pooldocs.languages.yaml.tree import Node, Plain, parse_nodes, parse_tree
 from pooldocs.languages.yaml.writing import document
+from pooldocs.sync.ranges import translated
 
 
 @dataclass(frozen=True)
@@ -54,15 +55,19 @@ class Draft:
 
     def edited(self, edits: Iterable[Edit]) -> "Draft":
         """Raises BadInput unless the new text is a valid inventory that says exactly what was meant."""
-        patch, name = patch_of(edits), self.path.name
-        text = spliced(self.text, self._root, patch)
+        translation, name = translated(edits, self.inventory, self._root.value), self.path.name
+        text, root, patch = self.text, self._root, patch_of(translation.edits)
+        if translation.renames:
+            text = with_keys_renamed(text, root, translation.renames)
+            root = parse_nodes(text, name)
+        text = spliced(text, root, patch)
         if text == self.text:
             return self
         if len(text) > MAX_SIZE:
             message = "With these changes, the inventory would be larger than its limit."
             raise BadInput(Finding(Code.LIMIT, name, 1, message, "Give sync the output for a part of the pool."))
         try:
-            if parse_tree(text, name)[0] == patched(self._root.value, patch):
+            if parse_tree(text, name)[0] == patched(root.value, patch):
                 return Draft(self.path, text, parse_inventory(text, name), self.on_disk)
             cause = "its YAML has a form that sync cannot edit."
         except BadInput as problem:

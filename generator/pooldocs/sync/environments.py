@@ -122,7 +122,7 @@ class _Comparer:
                 yield f"{found.title} has {found.architectures}, and was taken to have {believed.architectures}"
         usable = [kind.gpu for kind in compat.kinds_for(self.env, self.pool)]
         for build in now.extensions:
-            if failing := [gpu for gpu in usable if compat.judge(build, gpu).fails]:
+            if failing := [gpu for gpu in usable if compat.judge(build, gpu, None, now.arch).fails]:
                 yield f"{build.title} does not run on {listed(failing)}"
 
     def code_changes(self) -> Iterator[str]:

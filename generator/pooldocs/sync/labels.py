@@ -6,6 +6,8 @@ from functools import cache
 from pooldocs import catalog
 
 _PROFILE = re.compile(r"(.*?)[_-]?((?:\d+c\.)?\d+g\.\d+gb)", re.IGNORECASE)
+_BRAND = re.compile(r"nvidia|tesla|geforce|quadro|amd", re.IGNORECASE)
+_ONLY_BY_ITS_WHOLE_NAME = re.compile(r"Laptop|Max-Q Design|Embedded|Mobile|Special Edition|\d D\b")
 
 
 @cache
@@ -22,7 +24,9 @@ def candidates(label: str) -> tuple[str, ...]:
     """The catalog's models that it can mean. A word without a model number, such as `pascal`, means none."""
     if instance := _PROFILE.fullmatch(label):
         return tuple(f"{name} MIG {instance[2].lower()}" for name in candidates(instance[1]))
-    if exact := catalog.find_card(label):
-        return (exact.name,)
-    names = tuple(card.name for card in catalog.cards().values() if fits(label, card.name))
-    return names if len(names) > 1 or re.search(r"\d\d(?!\d*gb)", label.lower()) else ()
+    known = [card.name for card in catalog.cards().values()] + [card.name for card in catalog.amd_cards().values()]
+    exact = tuple(name for name in known if catalog.model_key(name) == catalog.model_key(label))
+    if exact and _BRAND.match(label):  # Slurm has made it of the card's whole name
+        return exact
+    names = tuple(name for name in known if fits(label, name) and not _ONLY_BY_ITS_WHOLE_NAME.search(name)) or exact
+    return names if len(names) > 1 or exact or re.search(r"\d\d(?!\d*gb)", label.lower()) else ()

@@ -1,15 +1,17 @@
 """Gives what was seen the inventory's names: which host is which, and which model a type label means."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from pooldocs import catalog
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed
 from pooldocs.inventory import Gpu, Host, Pool
-from pooldocs.schedulers.observation import LIST_CARDS, QUERY_CARDS, SeenCard, SeenHost
+from pooldocs.schedulers.observation import LIST_CARDS, SeenCard, SeenHost, query_cards
 from pooldocs.sync import labels
 from pooldocs.sync.pairing import Pairing
 
@@ -84,11 +86,16 @@ def unnamed_findings(unnamed: Sequence[tuple[str, SeenCard]], source: str, pool:
     findings = []
     for alike in grouped(unnamed, lambda found: _why(found[1])):
         host, card = alike[0]
-        command = LIST_CARDS if card.split or card.instance else QUERY_CARDS
+        known, models = pool.hosts.by_name.get(host), map(catalog.find_card, labels.candidates(card.gres or "?"))
+        lasts = (catalog.generation(model.capability) for model in models if model)
+        driver = (known and known.driver) or next((each.last_driver for each in lasts if each), None)
+        command = LIST_CARDS if card.split or card.instance else query_cards(driver)
         message = f"On {listed(name for name, _ in alike)}, {_why(card)}."
         fix = (
             f"On {host}, run `{command} > cards.txt`.\n"
             f"Then run `pooldocs sync cards.txt --pool {pool.name} --host {host} --write`, and this sync again."
         )
+        if re.match(r"(?i)amd|radeon|mi\d", card.gres or ""):
+            fix = f"Add {host} to the inventory, with the card's `name`, `gres` and `capability`. Then sync again."
         findings.append(Finding(Code.UNNAMED_CARD, source, 1, message, fix))
     return findings

@@ -38,7 +38,7 @@ _NEAR_MISSES = (
     (r"=NVSMI LOG=", "nvidia-smi's report as plain text", "nvidia-smi -q -x"),
     (r"(?m)^ *(Name|Machine) +(OpSys|Platform|User)\b", "a table from condor_status", "condor_status -long"),
     (r"<classads>", "HTCondor's XML", "condor_status -long"),
-    (r"(?m)^ *(PARTITION +AVAIL|NODELIST +NODES|PartitionName=)", "a list of partitions", "scontrol show nodes"),
+    (r"(?m)^ *PARTITION +[A-Z]{4}", "a table from sinfo without its column NODELIST", "scontrol show nodes"),
     (r"(?m)^(?=.*,).{0,200}(NVIDIA|GeForce|Tesla|Quadro|GPU-[0-9a-f]{8})", "CSV without its header", QUERY_CARDS),
 )
 _ACCEPTED = (
@@ -88,6 +88,8 @@ def _refuse_failure(text: str, file: str) -> None:
     if failure:
         message = f"This holds an error message: {failure[0].strip()[:200]!r}."
         fix = "Mend that, and save the command's output again."
+        if "compute_cap" in failure[0]:
+            fix = "Driver 470 and older do not know that field. Run the command without `,compute_cap`."
         raise BadInput(Finding(Code.SAVED_ERROR, file, text.count("\n", 0, failure.start()) + 1, message, fix))
 
 

@@ -87,7 +87,14 @@ class Walk:
     def _entered_by(self, actions: list[Save | Run]) -> list[Environment]:
         text = "\n".join(action.snippet.text for action in actions)
         stated = [action.env for action in actions if action.env_is_stated]
-        return [env for env in self.pool.environments if env in stated or env.launch.is_named_in(text)]
+        return [env for env in self.pool.environments if env in stated or self.names(env, text)]
+
+    def names(self, env: Environment, text: str) -> bool:
+        """Whether a text may enter it. `~/envs/a` is not meant by the end of another's `/apps/envs/a`."""
+        for other in self.pool.environments if env.launch.own else ():
+            if other.launch.place.startswith("/") and not other.launch.own:
+                text = text.replace(other.launch.place, "")
+        return env.launch.is_named_in(text)
 
     @property
     def runnable(self) -> bool:

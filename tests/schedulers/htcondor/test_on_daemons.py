@@ -13,11 +13,13 @@ from support import host, pool_of
 pytestmark = pytest.mark.daemons
 
 FLAKY = {"name": "RTX 5090", "uuid": "GPU-aaaaaaaa-1111-4aaa-8bbb-000000000001", "exclude": "flaky"}
+# As they report it. Of a nominal size, the matcher takes less to be there than a simulated card has.
+GTX, T4 = {"name": "GTX 1080", "memory": "8119 MiB"}, {"name": "T4", "memory": "14917 MiB"}
 SIZE = {"cpus": 8, "memory": "32 GiB"}
 POOL = pool_of(
     {
-        "pascal": host("GTX 1080", "T4", driver="560.35.03", divide=2, **SIZE),
-        "blackwell": host(FLAKY, "RTX 5090", "T4", cpus=16, memory="64 GiB"),
+        "pascal": host(GTX, T4, driver="560.35.03", divide=2, **SIZE),
+        "blackwell": host(FLAKY, "RTX 5090", T4, cpus=16, memory="64 GiB"),
         "turing": host("TITAN RTX", repeat=3, **SIZE),
         "plain": SIZE,
     },

@@ -44,13 +44,14 @@ def test_each_model_is_walked_and_recorded_but_not_as_real_hardware(cluster):
         "check_gpu.py": (REPOSITORY / "snippets/gpu/check_gpu.py").read_text(),
         # The rehearsal's PyTorch passes itself off as the pin, so that only the simulation is left to object to.
         "job.sbatch.j2": "#!/bin/bash\n{{ request_lines(env, model) }}\n#SBATCH -o out\n"
+        "unset PYTHONPATH  # it leads to pooldocs' own packages\n"
         'echo "Execution host: $(hostname)"\n'
         '{{ env.python }} check_gpu.py | sed "/^PyTorch/s/:.*/: {{ env.build }}/"\n',
         "submit.sh": "job=$(sbatch --parsable job.sbatch)\n"
         'while squeue -hj "$job" | grep -q .; do sleep 1; done\ncat out',
     }
     output = live(cluster, page, snippets, f"{POOLDOCS} --record; echo status $?; cat records/index/*t4*")
-    assert "2 passed, 0 failed, 0 not run.\nstatus 0" in output
+    assert "2 passed, 0 failed, 0 not run.\nstatus 0" in output, output
     record = json.loads(output.partition("status 0")[2])
     assert (record["kind"], record["facts"]["model"], record["facts"]["host"]) == ("rehearsal", "Tesla T4", "n1")
     assert record["scheduler_version"] in cluster.call("sinfo --version")

@@ -85,7 +85,7 @@ def test_each_fence_gets_its_model_on_the_nodes_where_it_runs_and_nowhere_else(r
 def test_a_worker_step_runs_there_and_ends_with_its_status(real, cluster):
     fence = slurm.fence(cluster, None, cluster.models["Tesla T4"])
     step = slurm.as_job(
-        "hostname\necho card $CUDA_VISIBLE_DEVICES\n(exit 7) | cat\necho on", [], cluster.hosts[2], fence
+        "hostname\necho card $CUDA_VISIBLE_DEVICES\n(exit 7) | cat\necho on", [], cluster, cluster.hosts[2], fence
     )
     output = real.call(f"{step} || echo status $?")
     assert all(words in output for words in ("mixed\n", "card 2\n", "status 7"))

@@ -119,7 +119,7 @@ def test_what_the_inventory_does_not_list_is_not_refused():
     assert (match.hosts, [finding.code for finding in match.findings]) == (["n2"], ["not-checked"])
 
 
-@pytest.mark.parametrize("saved", [SCRIPT.encode(), SCRIPT.replace("\n", "\r\n").encode("utf-8-sig")])
+@pytest.mark.parametrize("saved", [SCRIPT.encode(), SCRIPT.encode("utf-8-sig")])
 def test_the_match_command_judges_by_the_scripts_interpreter(site, saved):
     site.write({"inventory.yml": CLUSTER, "good": saved, "bad": saved.replace(b":t4", b"")})
     good, bad = (site.pooldocs("match", name, "--format", "json") for name in ("good", "bad"))

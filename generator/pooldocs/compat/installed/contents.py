@@ -150,6 +150,8 @@ def read_contents(place: Place) -> Contents:
 def read_environment(env: Environment) -> tuple[Place, Contents]:
     """Raises NotHere, and BadInput."""
     place = place_of(env)
+    if place.python and not place.folders:
+        raise NotHere(f"{place.python} has no folder of packages")
     contents = read_contents(place)
     if place.is_the_systems and (contents.lacks(env) or not env.builds):
         raise NotHere(f"this machine's own {place.python} is not taken for it")

@@ -6,11 +6,12 @@ from functools import cached_property
 
 from pooldocs import catalog, compat
 from pooldocs.base.grouping import grouped
-from pooldocs.base.wording import listed
+from pooldocs.base.wording import as_sentence, listed
 from pooldocs.catalog import Build
 from pooldocs.expand.fragments import Fragment, markup
 from pooldocs.expand.tables import grid
 from pooldocs.inventory import Environment, Gpu, Kind, Model, Pool
+from pooldocs.schedulers.htcondor.versions import describes_instances, has_shorthands
 
 _COMPILES_FROM = 7.0  # the lowest capability for `torch.compile`
 
@@ -84,6 +85,14 @@ class Offer:
         return any(model.instance for model in self.pool.models)
 
     @property
+    def has_amd(self) -> bool:
+        return any(model.is_amd for model in self.pool.models)
+
+    @property
+    def has_shorthands(self) -> bool:
+        return has_shorthands(self.pool)
+
+    @property
     def id_prefix(self) -> str:
         """How HTCondor's ID of every card begins."""
         prefixes = {"MIG-" if kind.gpu.instance else "GPU-" for kind in self.pool.kinds}
@@ -94,7 +103,7 @@ class Offer:
         return ModelRow(
             model.name,
             listed(model.hosts, most=3),
-            _either([model.capability]),
+            _either([model.target]),
             _either(card.memory for card in cards),
             _either(card.sharing.shares for card in cards) if self.shared else None,
             _either(card.advertised_memory for card in cards) if self.shared else None,
@@ -115,13 +124,19 @@ class Choice:
 
     @property
     def why_it_runs(self) -> str:
-        return compat.judge(self.env.build, self._usable[0].gpu, self.env.python_version).reason
+        return compat.judge(self.env.build, self._usable[0].gpu, self.env.python_version, self.env.arch).reason
 
     @property
     def gaps(self) -> list[str]:
         """What of the environment lacks this card."""
         found = (gap for kind in self._usable for gap in compat.gaps(self.env.installed, kind.gpu))
-        return list(dict.fromkeys(gap.sentence for gap in found))
+        caveats = (each for build in self.env.builds for each in compat.caveats_for(build, self.model.capability))
+        texts = [*(caveat.text for caveat in caveats if not caveat.trigger), *(gap.text for gap in found)]
+        return list(dict.fromkeys(as_sentence(text) for text in texts))
+
+    @property
+    def is_confirmed(self) -> bool:
+        return compat.fit(self.env, self._usable[0].gpu).answer == "yes"
 
     @property
     def drivers(self) -> list[str]:
@@ -146,7 +161,9 @@ class Choice:
         """Whether the build's range of capabilities says all that a job has to ask."""
         runs_everywhere = len(compat.kinds_for(self.env, self.pool)) == len(self.pool.kinds)
         return (
-            bool(self.env.build.machine_code)
+            has_shorthands(self.pool)
+            and (describes_instances(self.pool) or not Offer(self.pool).has_mig)
+            and bool(self.env.build.machine_code)
             and len(self.pool.environments) == len(self.env.judged) == 1
             and runs_everywhere
         )

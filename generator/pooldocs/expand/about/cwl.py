@@ -33,7 +33,7 @@ class CwlTool:
         cuda = self.env.build.cuda
         drivers = [card.driver for card in self._cards if card.driver]
         if not cuda and drivers:
-            cuda = catalog.cuda_of_driver(min(drivers, key=catalog.numbers))
+            cuda = catalog.least_cuda_of_driver(min(drivers, key=catalog.numbers))
         return cuda.partition(".")[0] if cuda else "0"
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from pooldocs import compat
+from pooldocs import catalog, compat
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import counted, listed
 from pooldocs.expand.fragments import Fragment, joined, markup
@@ -75,6 +75,8 @@ class Card:
 
     @property
     def capability(self) -> Fragment:
+        if self.model.is_amd:
+            return markup('{} {: data-value="0" }', self.model.target or "unknown")
         return _figures([self.model.capability])
 
     @property
@@ -95,7 +97,9 @@ class Card:
     def summary(self) -> str:
         cards = counted(self.model.count, "instance" if self.model.instance else "card").capitalize()
         generation = f" of the {self.model.generation} generation" if self.model.generation else ""
-        return f"{cards}{generation}, on {listed(self.model.hosts)}."
+        archs = {gpu.arch for gpu in self._gpus} - {catalog.ARCH}
+        processors = f" Software for it must be built for {listed(sorted(archs))} processors." if archs else ""
+        return f"{cards}{generation}, on {listed(self.model.hosts)}.{processors}"
 
     @property
     def verdicts(self) -> Fragment:

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from pooldocs import compat
+from pooldocs import catalog, compat
 from pooldocs.base.wording import counted, listed
 from pooldocs.expand.about.cards import Offer
 from pooldocs.expand.about.diagram import card_counts, diagram
 from pooldocs.expand.about.finder import Card, Paste, paste
-from pooldocs.expand.about.software import Software
+from pooldocs.expand.about.software import Software, in_a_row
 from pooldocs.expand.fragments import Fragment, markup
 from pooldocs.expand.requests import Requests
 from pooldocs.inventory import HostGroup, Kind, Pool
+from pooldocs.languages import host_lists
 from pooldocs.schedulers import scheduler_of
+from pooldocs.schedulers.slurm.nodes import needs_account
 
 _MOST_ROWS = 100
 _MOST_NAMES = 200  # in a larger pool, a row names only its first few workers
@@ -24,10 +26,19 @@ class WorkerRow:
 
     names: str
     partitions: str | None
+    features: str | None
+    arch: str | None
     cpus: object
     memory: object
     cards: Fragment | None
     driver: str | None
+
+
+@dataclass(frozen=True)
+class PartitionRow:
+    name: Fragment
+    max_time: str | None
+    max_gpus: object
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,33 @@ class Overview:
         if not self.pool.hosts:
             return "no workers yet"
         return f"{counted(len(self.pool.hosts), 'worker')} and {counted(len(self.pool.gpus), 'GPU')} for jobs"
+
+    @property
+    def logins(self) -> Fragment:
+        return in_a_row(self.pool.logins, "`{}`", "or")
+
+    @property
+    def job_lines(self) -> Fragment:
+        return in_a_row(self.pool.job_lines, "`{}`")
+
+    @property
+    def needs_account(self) -> bool:
+        return self.pool.scheduler == "slurm" and needs_account(self.pool)
+
+    @property
+    def partitions(self) -> list[PartitionRow]:
+        """Those for members, if the inventory tells more of any than its name."""
+        ours = [partition for partition in self.pool.partitions if partition.members]
+        has_times, has_counts = any(each.max_time for each in ours), any(each.max_gpus for each in ours)
+        rows = [
+            PartitionRow(
+                markup("`{}` (the default)" if each.default else "`{}`", each.name),
+                (each.max_time.in_words if each.max_time else "not known") if has_times else None,
+                (each.max_gpus or "none known") if has_counts else None,
+            )
+            for each in ours
+        ]
+        return rows if has_times or has_counts or any(each.default for each in ours) else []
 
     @property
     def offer(self) -> Offer:
@@ -113,15 +151,23 @@ class Overview:
     def excluded_without_row(self) -> int:
         return sum(len(kind.gpus) for kind in self._excluded[_MOST_ROWS:])
 
+    def _names(self, hosts: HostGroup) -> str:
+        """As ranges, where the inventory has them so."""
+        if any(host.key != host.name for host in hosts):
+            return listed(host_lists.ranges(hosts.names))
+        return listed(hosts, most=_MOST_NAMES if len(self.pool.hosts) <= _MOST_NAMES else 6)
+
     def _worker_row(self, hosts: HostGroup, partitioned: bool) -> WorkerRow:
-        host = hosts[0]
+        host, firsts = hosts[0], [alike[0] for alike in self.pool.host_kinds[:_MOST_ROWS]]
         counts = [text for text, _ in card_counts(host)]
         cards = markup("<br>".join(["{}"] * len(counts)) or "none", *counts)
         return WorkerRow(
-            listed(hosts, most=_MOST_NAMES if len(self.pool.hosts) <= _MOST_NAMES else 6),
-            (listed(host.partitions) or "none") if partitioned else None,
+            self._names(hosts),
+            (listed(self.pool.open_partitions(host)) or "none for members") if partitioned else None,
+            (", ".join(host.features) or "none") if any(each.features for each in firsts) else None,
+            host.arch if any(each.arch != catalog.ARCH for each in firsts) else None,
             host.cpus or "unknown",
             hosts.memory or "unknown",
             cards if self.pool.cards else None,
-            (host.driver or "unknown") if host.cards else None,
+            (host.driver or "unknown") if host.cards and not host.has_amd else None,
         )

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pooldocs import compat
-from pooldocs.base.wording import listed
+from pooldocs.base.wording import counted, listed
 from pooldocs.expand.about.cards import verdict_cell
-from pooldocs.expand.fragments import Fragment, markup
+from pooldocs.expand.fragments import Fragment, joined, markup
 from pooldocs.expand.requests import Requests, fencing
 from pooldocs.expand.tables import grid
-from pooldocs.inventory import Environment, Model, Pool
+from pooldocs.inventory import Environment, Model, Partition, Pool
+from pooldocs.inventory.values import UNLIMITED
 from pooldocs.schedulers.slurm.fences import Fence, best_fence
 
 
@@ -37,6 +38,35 @@ class SlurmRequest:
     @property
     def names_partition(self) -> bool:
         return bool(self._fence.partitions)
+
+    @property
+    def _partitions(self) -> list[Partition]:
+        return [self.pool.partitions[name] for name in self._fence.partitions]
+
+    @property
+    def only_open(self) -> str:
+        """The partitions for `sinfo` to show, if it must be kept from showing others."""
+        names = [partition.name for partition in self.pool.partitions if partition.members]
+        return ",".join(names) if len(names) < len(self.pool.partitions) else ""
+
+    @property
+    def limits(self) -> Fragment | None:
+        sentences = []
+        for partition in self._partitions:
+            limits = [counted(partition.max_gpus, "card")] if partition.max_gpus else []
+            if partition.max_time and partition.max_time < UNLIMITED:
+                limits.append(partition.max_time.in_words)
+            if limits:
+                sentences.append(
+                    markup("In partition `{}`, a job may ask for at most {}. ", partition.name, listed(limits))
+                )
+        return joined(sentences) if sentences else None
+
+    @property
+    def too_long(self) -> int | None:
+        """Minutes that none of the request's partitions allows."""
+        longest = max((partition.max_time or UNLIMITED for partition in self._partitions), default=UNLIMITED)
+        return longest + 1 if longest < UNLIMITED else None
 
     @property
     def excludes_nodes(self) -> bool:
@@ -68,7 +98,7 @@ class SlurmRequest:
         ours = self.env if self.env in fitting else next(iter(fitting), None)
         options = markup("`{}`", self._requests.fence(ours, model))
         environments = listed(fitting, "or") or "none"
-        return RequestRow(model.name, model.capability or "unknown", model.memory or "unknown", environments, options)
+        return RequestRow(model.name, model.target or "unknown", model.memory or "unknown", environments, options)
 
 
 def _cell(env: Environment, model: Model) -> Fragment:

@@ -13,10 +13,10 @@ from pooldocs.languages.values import PLAIN
 _NOUNS = {"python": "interpreter", "venv": "virtual environment", "conda": "conda environment", "image": "image"}
 
 
-def in_a_row(things: Sequence[object], each: str = "{}") -> Fragment:
+def in_a_row(things: Sequence[object], each: str = "{}", word: str = "and") -> Fragment:
     """`a, b and c`, with the Markdown `each` around every one."""
     *others, last = [each] * len(things)
-    return markup(f"{', '.join(others)} and {last}" if others else last, *things)
+    return markup(f"{', '.join(others)} {word} {last}" if others else last, *things)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,9 @@ class Support:
     def newest_build(self) -> Fragment:
         if self.build:
             return markup("{}, **the last**" if self.ended else "{}", self.build)
-        return markup("none known" if self.model.capability else "unknown")
+        return markup(
+            "none known" if self.model.capability and self.model.kinds[0].gpu.is_in_catalogs_reach else "unknown"
+        )
 
     @property
     def last_driver(self) -> str:
@@ -41,7 +43,7 @@ class Support:
 
 
 def _support(model: Model) -> Support:
-    if model.capability is None:
+    if model.capability is None or not model.kinds[0].gpu.is_in_catalogs_reach:
         return Support(model, None, ended=False)
     return Support(model, *compat.last_release(model.kinds[0].gpu))
 
@@ -58,7 +60,7 @@ class Upkeep:
     @cached_property
     def target(self) -> Host:
         """A worker with cards and no other role, if there is one."""
-        candidates = self.pool.gpu_hosts or self.pool.hosts
+        candidates = [host for host in self.pool.gpu_hosts if not host.has_amd] or self.pool.hosts
         return next((host for host in candidates if host not in self._serving), candidates[0])
 
     @property
@@ -93,7 +95,8 @@ class Upkeep:
             return self.last_branch
         newest = compat.last_release(self.target.gpus[0])[0] or catalog.builds()[-1]
         major = catalog.cuda_major(newest.cuda or "")
-        drivers = (major and major.driver_floor, self.target.driver)
+        firsts = (catalog.first_driver(card.capability) for card in self.target.cards)
+        drivers = (major and major.driver_floor, self.target.driver, *firsts)
         return max(_branch(driver) for driver in drivers if driver)
 
     @property

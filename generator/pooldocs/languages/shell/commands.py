@@ -1,11 +1,14 @@
 """The simple commands in shell text, with their lines."""
 
 import itertools
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pooldocs.languages.shell.scanner import Script, Token, Word
 
 _DEEPEST = 16
+_ASSIGNS = re.compile(r"\w+\+?=")
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,26 @@ def _open_and_close(brackets: list[int], operators: list[Token]) -> None:
             brackets.pop()
 
 
+def _without_arrays(tokens: list[Token]) -> Iterator[Token]:
+    """The words in `name=(...)` start no program."""
+    in_array, before = False, ""
+    for token in tokens:
+        sign = token.text if token.is_operator else ""
+        if sign == "(" and _ASSIGNS.fullmatch(before):
+            in_array = True
+        elif in_array:
+            in_array = sign != ")"
+        else:
+            yield token
+        before = token.text
+
+
 def commands_in(text: str, first_line: int = 1) -> list[Command]:
     """In the order of the text, those in command substitutions too."""
     commands = []
     for token_list in Script(text, first_line).token_lists:
         brackets: list[int] = []
-        for is_operator, run in itertools.groupby(token_list, lambda token: token.is_operator):
+        for is_operator, run in itertools.groupby(_without_arrays(token_list), lambda token: token.is_operator):
             tokens = list(run)
             if is_operator:
                 _open_and_close(brackets, tokens)

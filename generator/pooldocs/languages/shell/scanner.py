@@ -2,7 +2,7 @@
 
 import bisect
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 UNKNOWN = "$..."  # how a word shows what only the running shell knows
@@ -38,7 +38,7 @@ class Spot(Enum):
 class Word:
     text: str  # without its quotes
     line: int
-    known: bool = True  # otherwise its text holds UNKNOWN
+    known: bool = True  # otherwise its text holds UNKNOWN, or it is a here-document in which the shell expands
     written: str = field(default="", compare=False)  # of one that is not known: with its quotes and variables
 
 
@@ -226,6 +226,7 @@ class Script:
         for token, last_line in self._documents:
             end = re.compile(rf"^\t*{re.escape(last_line)}$\n?|\Z", re.MULTILINE).search(self.text, self._position)
             assert end, "the text has an end"
-            token.document = self._take(end.start(), Spot.DOCUMENT)
+            is_literal = any(sign in token.text for sign in "'\"\\")  # otherwise the shell expands what is in it
+            token.document = replace(self._take(end.start(), Spot.DOCUMENT), known=is_literal)
             self._take(end.end(), Spot.OTHER)
         self._documents = []

@@ -5,11 +5,13 @@ gets what it needs to keep it. So an edit to one host never reaches another.
 """
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pooldocs.languages.yaml.patching import Patch, patched, spelt_as
 from pooldocs.languages.yaml.tree import Node
-from pooldocs.languages.yaml.writing import Verbatim, block, fits_on_a_line, flow, quoted, scalar
+from pooldocs.languages.yaml.writing import Verbatim, block, block_key, fits_on_a_line, flow, quoted, scalar
 
 _LINE_END = re.compile(r"[\r\n]|\Z")
 _DASH = re.compile(r"(?<![^\r\n]) *-")
@@ -204,3 +206,24 @@ def spliced(text: str, root: Node, patch: Patch) -> str:
         parts += [text[at:start], new.replace("\n", newline)]
         at = end
     return "".join([*parts, text[at:]])
+
+
+def _entries(node: Node) -> dict[str, tuple[Node, Node]]:
+    return {
+        str(key.value).lower(): (key, value) for key, value in zip(node.children[::2], node.children[1::2], strict=True)
+    }
+
+
+def with_keys_renamed(text: str, root: Node, names: Mapping[tuple[str, ...], str]) -> str:
+    """`names` has the new name of each key, by its path. A key that is reached through an alias is not found."""
+    splices = []
+    for path, name in names.items():
+        with suppress(KeyError):
+            parent = root
+            for step in path[:-1]:
+                parent = _entries(parent)[step.lower()][1]
+            key = _entries(parent)[path[-1].lower()][0]
+            splices.append((key.start, key.end, scalar(name) if parent.style else block_key(name)))
+    for start, end, new in sorted(splices, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text

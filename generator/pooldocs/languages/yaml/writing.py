@@ -10,6 +10,7 @@ from pooldocs.languages.yaml.tree import Plain
 
 _HARMLESS = re.compile(r"[\w/](?:[\w ./()+-]*[\w./()+-])?", re.ASCII)
 _TYPED_BY_SOME = re.compile(r"[yn]|[\d_.]+e[+-]?\d+|0o?\d+", re.IGNORECASE)  # beyond what PyYAML types
+_RANGE = re.compile(r"\w[\w.-]*\[[\d,-]+\]", re.ASCII)
 _RESOLVER = yaml.resolver.Resolver()
 
 
@@ -46,6 +47,11 @@ def scalar(text: str | bool) -> str:
     return text if isinstance(text, Plain) or (is_text and not _TYPED_BY_SOME.fullmatch(text)) else f'"{text}"'
 
 
+def block_key(text: str) -> str:
+    """Outside braces, a range of hosts needs no quotes."""
+    return text if _RANGE.fullmatch(text) else scalar(text)
+
+
 def flow(value: object) -> str:
     if value is None:
         return "null"
@@ -68,9 +74,9 @@ def block(value: object, indent: int, step: int) -> Iterator[str]:
     if isinstance(value, dict):
         for key, inner in value.items():
             if fits_on_a_line(inner):
-                yield f"{margin}{scalar(key)}: {flow(inner)}"
+                yield f"{margin}{block_key(key)}: {flow(inner)}"
             else:
-                yield f"{margin}{scalar(key)}:"
+                yield f"{margin}{block_key(key)}:"
                 yield from block(inner, indent + step, step)
     elif isinstance(value, list):
         for item in value:

@@ -40,6 +40,8 @@ def _container_obstacle(walk: Walk) -> str:
 
 def obstacle(walk: Walk, supplies: Supplies) -> str:
     """Why a walk cannot be rehearsed on this machine as it is, or nothing."""
+    if walk.worker and walk.worker.has_amd and (walk.uses_gpus or walk.environments):
+        return "AMD's cards are not simulated. A live run can take this walk"
     try:
         stand_ins = [supply for supply in map(supplies.of, walk.environments) if isinstance(supply, StandIn)]
     except NoAnswer as problem:

@@ -14,7 +14,7 @@ _SLICES = 7  # the most into which a card is cut
 def _novelties(host: Host) -> set[object]:
     """What a job or a step may need a worker for."""
     cards = {(card.name, card.driver, card.gres, card.sharing, bool(card.exclude)) for card in host.cards}
-    return {*cards, *host.partitions, bool(host.cards)}
+    return {*cards, *host.partitions, *host.features, bool(host.cards)}
 
 
 def _workers(pool: Pool, needed: Iterable[Host]) -> list[Host]:
@@ -78,4 +78,4 @@ def cards_file(host: Host) -> str:
     """For the simulated driver. What the inventory leaves unknown gets a plain value, since a card must have one."""
     generations = filter(None, (catalog.generation(card.capability) for card in host.cards))
     driver = host.driver or min((g.last_driver for g in generations if g.last_driver), default="580") + ".0"
-    return "\n".join([f"{driver} {catalog.cuda_of_driver(driver)}", *_card_lines(host)]) + "\n"
+    return "\n".join([f"{driver} {catalog.least_cuda_of_driver(driver)}", *_card_lines(host)]) + "\n"

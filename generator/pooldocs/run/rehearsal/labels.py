@@ -37,7 +37,7 @@ def _parts(supply: Supply, text: str) -> Iterator[str]:
 
 
 def _named(walk: Walk) -> list[Environment]:
-    return [env for env in walk.environments if env.launch.is_named_in(walk.lesson_text)]
+    return [env for env in walk.environments if walk.names(env, walk.lesson_text)]
 
 
 def software_of(walk: Walk, supplies: Supplies) -> list[str]:

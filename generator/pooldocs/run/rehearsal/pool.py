@@ -39,7 +39,7 @@ _ON: dict[str, Callable[[Machine], object]] = {
     "login": lambda machine: machine.login,
     "manager": lambda machine: machine.manager,
     "workers": lambda machine: machine.worker,
-    "gpu-workers": lambda machine: machine.worker and machine.worker.cards,
+    "gpu-workers": lambda machine: machine.worker and machine.worker.cards and not machine.worker.has_amd,
     "everywhere": lambda machine: True,
 }
 
@@ -67,6 +67,7 @@ class Rehearsal(Target):
         self.machines = machines_for(pool, needed)
         self.login = next(machine.name for machine in self.machines if machine.login)
         self.bare = any(walk.bare for walk in walks)
+        self._commands = "\n".join(walk.text for walk in walks)
         self._busy = 0.0  # when a job was last seen running
         self._supplies = supplies or Supplies()
         self._software = environments.provide(pool, walks, self._supplies, stage)
@@ -132,9 +133,9 @@ class Rehearsal(Target):
         software = self._software
         files = {str(REHEARSAL_MARK): "The cards of this pool are simulated.\n", **software.files}
         files["/etc/profile"] = "".join(f"{line}\n" for line in dict.fromkeys(software.variables + software.profile))
-        files |= self.scheduler.rehearsal_files(self.pool, self.machines, machine, self.bare)
+        files |= self.scheduler.rehearsal_files(self.pool, self.machines, machine, self.bare, self._commands)
         script = []
-        if machine.worker and machine.worker.cards:
+        if machine.worker and machine.worker.cards and not machine.worker.has_amd:
             files["/etc/pooldocs/cards"] = cards_file(machine.worker)
             script.append(f"install -m 755 {KIT_INSIDE}/nvidia-smi /usr/bin\n")
         for path, text in files.items():

@@ -16,6 +16,7 @@ class _HTCondor:
 
     fence = staticmethod(fences.fence)
     request_lines = staticmethod(fences.request_lines)
+    job_lines = staticmethod(fences.job_lines)
     check_pool = staticmethod(versions.check_pool)
     has_request = staticmethod(submit_file.has_request)
     match = staticmethod(matching.match)

@@ -1,8 +1,11 @@
 """The ads that an idle worker would publish, as far as the inventory can tell. None is a value that it lacks."""
 
 from pooldocs import catalog
-from pooldocs.inventory import Gpu, Host
+from pooldocs.inventory import Gpu, Host, Pool
+from pooldocs.inventory.values import Nominal
 from pooldocs.languages.classad import cuda_number
+from pooldocs.schedulers.htcondor.versions import describes_instances
+from pooldocs.schedulers.observation import RESERVED
 
 Ad = dict[str, str | float | None]
 
@@ -10,13 +13,31 @@ GPU_PROPERTIES = (
     *("Id", "DeviceUuid", "DeviceName", "Capability", "GlobalMemoryMb", "DeviceMemoryMb"),
     *("NvidiaDriver", "DriverVersion", "MaxSupportedVersion"),
 )
+# Of releases before 9.8. They are undefined now, unless a site adds them.
+LEGACY = tuple(f"CUDA{name}" for name in (*GPU_PROPERTIES, "RuntimeVersion", "ECCEnabled"))
+_OF_THE_WHOLE_CARD = ("Capability", "NvidiaDriver", "DriverVersion", "MaxSupportedVersion")
 SLOT_ATTRIBUTES = (
+    *LEGACY,
     *("Machine", "Name", "Arch", "OpSys", "Cpus", "TotalCpus", "Memory", "TotalMemory", "GPUs", "TotalGPUs"),
     *(f"GPUs_{name}" for name in GPU_PROPERTIES),
 )
 
 
-def gpu_ad(gpu: Gpu) -> Ad:
+def arch_name(arch: str) -> str:
+    return "X86_64" if arch == catalog.ARCH else arch
+
+
+def memory_range(gpu: Gpu, ad: Ad) -> list[Ad]:
+    """The ad as it is, if the card's memory is known. Of a nominal size, one for the most and one for the least."""
+    if not isinstance(gpu.memory, Nominal):
+        return [ad]
+    sizes = {name: int(size) for name, size in ad.items() if name.endswith("MemoryMb") and size}
+    most: Ad = {name: size - 1 for name, size in sizes.items()}
+    least: Ad = {name: round(size * (1 - RESERVED)) for name, size in sizes.items()}
+    return [ad | most, ad | least]
+
+
+def gpu_ad(gpu: Gpu, pool: Pool) -> Ad:
     cuda = catalog.cuda_of_driver(gpu.driver) if gpu.driver else None
     ad: Ad = {
         "Id": gpu.uuid and (gpu.uuid if gpu.uuid.startswith("MIG") else gpu.uuid[:12]),
@@ -30,18 +51,20 @@ def gpu_ad(gpu: Gpu) -> Ad:
     }
     if gpu.sharing.mode == "divide":
         ad["DeviceMemoryMb"] = gpu.memory and gpu.memory.mib
+    if gpu.instance and describes_instances(pool) is False:
+        return {name: value for name, value in ad.items() if name not in _OF_THE_WHOLE_CARD}
     return ad
 
 
-def slot_ad(host: Host, machine: str) -> Ad:
+def slot_ad(host: Host, machine: str, pool: Pool) -> Ad:
     """A partitionable slot. It has `GPUs_NAME` only for a property on which all its cards agree."""
     offered, memory = len(host.cards) * host.sharing.shares, host.memory and host.memory.mib
-    ad: Ad = {"Machine": machine, "Name": f"slot1@{machine}", "Arch": "X86_64", "OpSys": "LINUX"}
+    ad: Ad = {"Machine": machine, "Name": f"slot1@{machine}", "Arch": arch_name(host.arch), "OpSys": "LINUX"}
     ad |= {"Cpus": host.cpus, "TotalCpus": host.cpus, "Memory": memory, "TotalMemory": memory}
     ad |= {"GPUs": offered, "TotalGPUs": offered}
-    cards = [gpu_ad(card) for card in host.cards]
+    cards = [memory_range(card, gpu_ad(card, pool))[0] for card in host.cards]
     for name in cards[0] if cards else ():
-        values = {card[name] for card in cards}
+        values = {card.get(name, "") for card in cards}
         if len(values) == 1 or None in values:
             ad[f"GPUs_{name}"] = None if None in values else values.pop()
     return ad

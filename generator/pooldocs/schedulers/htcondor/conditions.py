@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import itertools
 import math
 import re
 import warnings
@@ -15,10 +16,13 @@ from pooldocs.base.findings import Finding
 from pooldocs.languages.classad import STRING, clauses, cuda_number
 from pooldocs.schedulers.htcondor.ads import GPU_PROPERTIES, SLOT_ATTRIBUTES, Ad
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Command, Submission
+from pooldocs.schedulers.htcondor.versions import FIRST_WITH_SHORTHANDS
 
-MAX_BRACKETS = 300
+MAX_BRACKETS = 2_000
+MAX_DEPTH = 300
 
 _SIZE = re.compile(r"(\d{1,15}(?:\.\d{0,9})?)\s*(?:([kmgt])b?)?", re.IGNORECASE | re.ASCII)
+_VERSION = re.compile(r"[0-9]{1,3}(\.[0-9]{1,2})?")
 _SCOPE = re.compile(rf"(?i)({STRING})|\b(?:my|target)\.")
 _MIB = {"k": 1 / 1024, "m": 1, "g": 1024, "t": 1024**2}
 _SHORTHANDS = {
@@ -48,8 +52,8 @@ class Condition:
 class Request:
     """One `queue` statement's conditions on the slot and on each card."""
 
-    def __init__(self, submission: Submission, file: str) -> None:
-        self.submission, self.file = submission, file
+    def __init__(self, submission: Submission, file: str, has_shorthands: bool) -> None:
+        self.submission, self.file, self.has_shorthands = submission, file, has_shorthands
         self.findings: list[Finding] = []
         self.job = classad2.ClassAd()
         for key, command in submission.commands.items():
@@ -59,13 +63,20 @@ class Request:
         self.on_slot = self.slot_conditions()
         self.on_card = self.card_conditions()
 
+    @property
+    def names_arch(self) -> bool:
+        """Otherwise condor_submit asks for the processors of the access point."""
+        requirements = self.submission.get("requirements")
+        return bool(requirements and re.search(r"(?i)\bArch\b", re.sub(STRING, "", requirements.value)))
+
     def unchecked(self, command: Command, why: str) -> None:
         text = re.sub(UNKNOWN + r"(\w*)", r"$(\1)", command.value)
         self.findings.append(Finding(Code.NOT_CHECKED, self.file, command.line, f"`{text}` is not checked: {why}."))
 
     def parse(self, command: Command, fix: str = "Check its quotes and brackets, and compare with `==`.") -> Any:
         try:
-            if command.value.count("(") <= MAX_BRACKETS:
+            depths = itertools.accumulate(1 if sign == "(" else -1 for sign in command.value if sign in "()")
+            if command.value.count("(") <= MAX_BRACKETS and max(depths, default=0) <= MAX_DEPTH:
                 return classad2.ExprTree(command.value)
         except (classad2.ClassAdException, ValueError):
             pass
@@ -133,6 +144,9 @@ class Request:
             if (amount := self.amount(name, unit)) and (command := self.submission.get(name)):
                 self.job[f"Request{attribute}"] = amount
                 found += self.conditions(Command(f"{attribute} >= {amount}", command.line), SLOT_ATTRIBUTES)
+        if (cuda := self.submission.get("cuda_version")) and _VERSION.fullmatch(cuda.value):
+            test = f"CUDAMaxSupportedVersion >= {cuda_number(cuda.value)}"
+            found += self.conditions(Command(test, cuda.line), SLOT_ATTRIBUTES)
         return found + self.conditions(self.submission.get("requirements"), SLOT_ATTRIBUTES)
 
     def card_conditions(self) -> list[Condition]:
@@ -154,7 +168,11 @@ class Request:
             if (limit := self.limit(name, command)) is None:
                 continue
             text = f"{attribute} {operator} {limit}"
-            if re.search(rf"(?i)\b{attribute}\b", outside_strings):
+            if not self.has_shorthands:
+                message = f"`{name}` does nothing before HTCondor {FIRST_WITH_SHORTHANDS}."
+                fix = f"Put `{text}` into `require_gpus` instead."
+                self.findings.append(Finding(Code.IGNORED_COMMAND, self.file, command.line, message, fix))
+            elif re.search(rf"(?i)\b{attribute}\b", outside_strings):
                 message = f"HTCondor silently drops `{name}`, because `require_gpus` names {attribute}."
                 fix = f"Add `&& {text}` to `require_gpus` instead."
                 self.findings.append(Finding(Code.IGNORED_COMMAND, self.file, command.line, message, fix))
@@ -165,6 +183,6 @@ class Request:
     def limit(self, name: str, command: Command) -> object:
         if name == "gpus_minimum_memory":
             return self.amount(name, "m")
-        if name == "gpus_minimum_runtime" and re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,2})?", command.value):
+        if name == "gpus_minimum_runtime" and _VERSION.fullmatch(command.value):
             return cuda_number(command.value)
         return command.value

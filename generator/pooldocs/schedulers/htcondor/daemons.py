@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pooldocs.inventory import Pool
+from pooldocs.schedulers.htcondor.ads import arch_name
 from pooldocs.schedulers.protocol import Machine
 
 REHEARSAL: Path = Path(__file__).with_name("rehearsal")
 
 
-def rehearsal_files(pool: Pool, machines: Sequence[Machine], machine: Machine, bare: bool) -> dict[str, str]:
+def rehearsal_files(
+    pool: Pool, machines: Sequence[Machine], machine: Machine, bare: bool, commands: str = ""
+) -> dict[str, str]:
     overlay = [(REHEARSAL / "overlay.conf").read_text(), f"NETWORK_INTERFACE = {machine.address}"]
+    overlay.append(f"ARCH = {arch_name(machine.worker.arch if machine.worker else pool.arch)}")
     if not machine.manager:
         # A daemon takes a local address with its own port for one of its family, and loses seconds finding out.
         overlay.append(f"SHARED_PORT_PORT = {9619 + machines.index(machine)}")
@@ -22,7 +26,7 @@ def rehearsal_files(pool: Pool, machines: Sequence[Machine], machine: Machine, b
     if worker := machine.worker:
         overlay += [f"NUM_CPUS = {worker.cpus or 16}", f"MEMORY = {int(worker.memory or 65536)}"]
         roles.append("use role : get_htcondor_execute")
-    if worker and worker.cards:
+    if worker and worker.cards and not worker.has_amd:
         sharing = f"-{worker.sharing.mode} {worker.sharing.shares}" if worker.sharing else ""
         roles += ["use feature : GPUs", f"GPU_DISCOVERY_EXTRA = -properties {sharing}"]
     files = {"/etc/condor/condor_config.local": overlay}  # read last, after config.d

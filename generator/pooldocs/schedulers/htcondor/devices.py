@@ -14,6 +14,7 @@ PROPERTIES = (
     *("DeviceName", "DeviceUuid", "Capability", "GlobalMemoryMb", "DeviceMemoryMb", "ComputeUnits"),
     *("NvidiaDriver", "MaxSupportedVersion"),
 )
+_HIPS_NUMBERS = 100_000  # and above: AMD's driver, in the same attribute
 _NAMES = tuple(name.lower() for name in PROPERTIES)
 
 
@@ -56,7 +57,7 @@ def _card(device_id: str, properties: Ad, shares: int, file: str, line: int) -> 
     return SeenCard(
         required(values.free_text, name, "a card's name", file, line) or None if name else None,
         _memory(properties, shares)[0],
-        optional(values.capability, properties.get("capability")),
+        None if catalog.is_amds(str(name)) else optional(values.capability, properties.get("capability")),
         "MIG" + uuid[3:] if uuid and instance else uuid,
         start[1] if start and "/" not in device_id else None,
         instance=instance,
@@ -110,7 +111,7 @@ def host_with(ids: Sequence[str], ads: Sequence[Ad], file: str, line: int) -> Se
     return SeenHost(
         cards=tuple(_with_instances_named(cards, properties)),
         driver=next(filter(None, drivers), None),
-        cuda=f"{cuda // 1000}.{cuda % 1000 // 10}" if cuda else None,
+        cuda=f"{cuda // 1000}.{cuda % 1000 // 10}" if cuda and cuda < _HIPS_NUMBERS else None,
         sharing=next(iter(ways)) if certain else None,
         remark="Its cards are shared in different ways, which the inventory cannot say." if len(ways) > 1 else "",
     )

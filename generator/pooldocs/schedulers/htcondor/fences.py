@@ -1,18 +1,24 @@
 """The one `require_gpus` expression that keeps a job on the cards where its environment runs."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 
 from pooldocs import catalog, compat
 from pooldocs.inventory import Environment, Gpu, Kind, Model, Pool
 from pooldocs.languages.classad import cuda_number, in_submit_file, quoted
 from pooldocs.languages.values import Written
+from pooldocs.schedulers.htcondor.ads import arch_name
+from pooldocs.schedulers.htcondor.versions import describes_instances
 from pooldocs.schedulers.protocol import Unfenceable
 
 Clause = tuple[str, Callable[[Gpu], bool]]  # its text, and whether it may admit a card
+_MOST_SPELT_OUT, _IN_ONE_CLAUSE = 8, 200  # UUIDs
+_START = len("1a2b3c4d-1111")
 
 
 def _driver_cuda(gpu: Gpu) -> int | None:
-    return cuda_number(catalog.cuda_of_driver(gpu.driver)) if gpu.driver else None
+    cuda = catalog.cuda_of_driver(gpu.driver) if gpu.driver else None
+    return cuda_number(cuda) if cuda else None
 
 
 def _name_is(name: str, operator: str = "==") -> str:
@@ -37,34 +43,76 @@ def _bounds(env: Environment, with_driver: bool) -> Iterator[Clause]:
         yield f"MaxSupportedVersion >= {floor}", lambda gpu: (_driver_cuda(gpu) or floor) >= floor
 
 
-def _against(intruder: Kind, wanted: list[Kind]) -> Iterator[str]:
-    """The plainest clauses that refuse these cards and none of the wanted ones."""
-    gpu = intruder.gpu
+def _unless_undefined(clause: Clause) -> Clause:
+    """For a pool whose MIG instances may not advertise what it tests."""
+    text, admits = clause
+    return f"({text.split()[0]} is undefined || {text})", lambda gpu: bool(gpu.instance) or admits(gpu)
+
+
+def _plainly_against(gpu: Gpu, wanted: Sequence[Kind], pool: Pool) -> str | None:
+    """A clause that refuses such cards and none of the wanted ones, if that takes no UUID."""
     twins = [kind.gpu for kind in wanted if kind.gpu.name == gpu.name]
     if not twins:
-        yield _name_is(gpu.device_name, "!=")
-    elif gpu.driver and all(_driver_cuda(twin) not in (None, _driver_cuda(gpu)) for twin in twins):
-        yield f"!({_name_is(gpu.device_name)} && MaxSupportedVersion == {_driver_cuda(gpu)})"
-    else:
-        for card in intruder.gpus:
-            if card.uuid is None:
-                message = f"Jobs cannot be kept off this {card.name} on {card.host}: a usable card looks the same."
-                raise Unfenceable(card, message, "Give this card its `uuid`, from `nvidia-smi -L`.")
-            yield f'!regexp("{card.uuid[4:]}", DeviceUuid)'  # advertised with or without `GPU-`
+        return _name_is(gpu.device_name, "!=")
+    shows_driver = _driver_cuda(gpu) and (not gpu.instance or describes_instances(pool))
+    if shows_driver and all(_driver_cuda(twin) not in (None, _driver_cuda(gpu)) for twin in twins):
+        return f"!({_name_is(gpu.device_name)} && MaxSupportedVersion == {_driver_cuda(gpu)})"
+    return None
+
+
+def _against_uuids(cards: Sequence[Gpu], wanted: Sequence[Kind]) -> list[str]:
+    """Without `GPU-`, which not every release advertises. Many are shortened, and share a clause."""
+    if card := next((card for card in cards if card.uuid is None), None):
+        message = f"Jobs cannot be kept off this {card.name} on {card.host}: a usable card looks the same."
+        raise Unfenceable(card, message, "Give this card its `uuid`, from `nvidia-smi -L`.")
+    patterns = [str(card.uuid)[4:] for card in cards]
+    if len(patterns) > _MOST_SPELT_OUT:
+        usable = [gpu for kind in wanted for gpu in kind.gpus]
+        taken = {gpu.uuid[4:][:_START] for gpu in usable if gpu.uuid}
+        starts = [uuid if uuid[:_START] in taken else uuid[:_START] for uuid in patterns]
+        patterns = ["|".join(starts[at : at + _IN_ONE_CLAUSE]) for at in range(0, len(starts), _IN_ONE_CLAUSE)]
+    return [f'!regexp("{pattern}", DeviceUuid)' for pattern in patterns]
 
 
 def fence(pool: Pool, env: Environment | None, model: Model | None) -> Written:
+    """Workers with other processors need no clause: a job's `requirements` always names one kind."""
     wanted = compat.kinds_for(env, model or pool)
     mixed = len(pool.environments) > 1 or len(compat.kinds_for(env, pool)) < len(pool.kinds)
     parts = [_named(model)] if model else []
-    if env and (mixed or not model):
-        parts += (part for part in _bounds(env, mixed) if all(part[1](kind.gpu) for kind in wanted))
-    texts = [text for text, _ in parts]
+    if env and (mixed or not model) and not env.launch.is_rocm:
+        bounds = [part for part in _bounds(env, mixed) if all(part[1](kind.gpu) for kind in wanted)]
+        may_lack = any(kind.gpu.instance for kind in wanted) and not describes_instances(pool)
+        parts += map(_unless_undefined, bounds) if may_lack else bounds
+    texts, twins = [text for text, _ in parts], list[Gpu]()
+    archs, chosen = {kind.gpu.arch for kind in wanted}, set(wanted)
     for kind in pool.kinds:
-        if kind not in wanted and all(admits(kind.gpu) for _, admits in parts):
-            texts += _against(kind, wanted)
+        if (
+            kind not in chosen
+            and (kind.gpu.arch in archs or not archs)
+            and all(admits(kind.gpu) for _, admits in parts)
+        ):
+            if clause := _plainly_against(kind.gpu, wanted, pool):
+                texts.append(clause)
+            else:
+                twins += kind.gpus
+    texts += _against_uuids(twins, wanted)
     return Written(" && ".join(dict.fromkeys(texts)) or "true", "submit")
 
 
+def job_lines(pool: Pool, env: Environment | None) -> str:
+    """They add to the file's own `requirements`, and do not replace it."""
+    lines, needs = [], []
+    for line in pool.job_lines:
+        if requirements := re.fullmatch(r"(?i)requirements\s*=\s*(.*)", line):
+            needs.append(f"({requirements[1]})")
+        else:
+            lines.append(line)
+    if env and env.arch != pool.arch:
+        needs.append(f'Arch == "{arch_name(env.arch)}"')
+    if needs:
+        lines.append(f"requirements = ($(requirements:true)) && {' && '.join(needs)}")
+    return "".join(f"{line}\n" for line in lines)
+
+
 def request_lines(pool: Pool, env: Environment | None, model: Model | None) -> str:
-    return f"request_gpus = 1\nrequire_gpus = {fence(pool, env, model)}\n"
+    return f"request_gpus = 1\nrequire_gpus = {fence(pool, env, model)}\n{job_lines(pool, env)}"

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from pooldocs.inventory import values
 from pooldocs.schedulers.htcondor import printed_ads
 from pooldocs.schedulers.htcondor.devices import attribute_of, host_with, ids_in
 from pooldocs.schedulers.htcondor.printed_ads import Ad
-from pooldocs.schedulers.observation import Observation, SeenHost, optional, required, truncated
+from pooldocs.schedulers.observation import Observation, SeenCard, SeenHost, optional, required, truncated
 
 _DISCOVERY = "condor_gpu_discovery -properties"
 _INSTEAD = "Or save the output of `condor_status -long` on the pool, and give sync that file."
@@ -28,6 +29,13 @@ def _starts_line(pattern: str, text: str) -> re.Match[str] | None:
 
 def _is(ad: Ad, attribute: str, value: str) -> bool:
     return str(ad.get(attribute)).lower() == value
+
+
+def _described(ads: Iterable[Ad]) -> list[str]:
+    """The IDs of the cards that have an ad of their own, where no list of them is there."""
+    unlisted = (ad for ad in ads if "assignedgpus" not in ad)
+    nested = (value for ad in unlisted for value in ad.values() if isinstance(value, dict))
+    return list(dict.fromkeys(str(card["id"]) for card in nested if card.get("id")))
 
 
 def _host(slots: tuple[tuple[Ad, int], ...], file: str) -> SeenHost:
@@ -43,7 +51,10 @@ def _host(slots: tuple[tuple[Ad, int], ...], file: str) -> SeenHost:
     total = optional(values.whole_number, first.get("totalgpus"))
     # A partitionable slot lists the cards of its dynamic slots too. Where it does not, they make up the total.
     ids = fixed + dynamic if not fixed or len(fixed) + len(dynamic) == total else fixed
-    host = host_with(ids, list(by_name.values()), file, line)
+    host = host_with(ids or _described(by_name.values()), list(by_name.values()), file, line)
+    offered = total or optional(values.whole_number, first.get("gpus"))
+    if offered and not host.cards:  # the ads were cut down to a few attributes
+        host = replace(host, cards=(SeenCard(),))
     if total is None:
         cardless = "machineresources" in first or first.get("detectedgpus") == "0"
         partial = not fixed and (bool(ids_in(first.get("detectedgpus"))) or not cardless)
@@ -59,6 +70,7 @@ def _host(slots: tuple[tuple[Ad, int], ...], file: str) -> SeenHost:
         cpus=optional(values.whole_number, first.get("totalcpus")) or None,
         memory=optional(values.memory, first.get("totalmemory")),
         version=version[0] if version else None,
+        arch=optional(values.arch, first.get("arch")),
     )
 
 

@@ -10,14 +10,25 @@ from pooldocs.base.wording import counted, listed
 from pooldocs.inventory import Gpu, Host, HostGroup, Pool
 from pooldocs.languages.shell.commands import Command, commands_in
 from pooldocs.languages.shell.scanner import Word
-from pooldocs.schedulers.htcondor.ads import Ad, gpu_ad, slot_ad
+from pooldocs.schedulers.htcondor.ads import LEGACY, Ad, gpu_ad, memory_range, slot_ad
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Submission, read_submit_file
+from pooldocs.schedulers.htcondor.versions import has_shorthands
+from pooldocs.schedulers.observation import how_to_read_driver
 from pooldocs.schedulers.protocol import Match
 
 if TYPE_CHECKING:
     from pooldocs.schedulers.htcondor.conditions import Condition, Request
 
 _PER_HOST = {"Machine", "Name", "Id", "DeviceUuid", "GPUs_Id", "GPUs_DeviceUuid"}
+
+
+def _value(name: str, ads: list[Ad]) -> str:
+    most, least = ads[0].get(name, "not advertised"), ads[-1].get(name, "not advertised")
+    if name in LEGACY:
+        return f"{name} is not advertised since HTCondor 9.8. Test `{name.removeprefix('CUDA')}` in `require_gpus`"
+    if isinstance(most, int) and most != least:
+        return f"{name} is a little less than the nominal {most + 1}"
+    return f"{name} is {most}"
 
 
 class _Matcher:
@@ -29,32 +40,37 @@ class _Matcher:
         literals = re.findall(r'"(?:slot\w*@)?([\w.-]+)"', " ".join(c.text for c in request.on_slot))
         self.machines = {host.name: name for name in literals if (host := pool.find_host(name))}
 
-    def objection(self, conditions: list["Condition"], ad: Ad, host: Host) -> tuple["Condition", str] | None:
+    def objection(self, conditions: list["Condition"], ads: list[Ad], host: Host) -> tuple["Condition", str] | None:
+        """`ads` are what the ad may be. A condition is in doubt only if no other refuses."""
+        doubted = []
         for condition in conditions:
-            holds = condition.holds(ad)
-            if holds is None:
-                self.doubts.setdefault((condition.line, condition.text), []).append(host.name)
-            elif not holds:
-                values = (
-                    f"{name} is {ad.get(name, 'not advertised')}" for name in condition.names if name not in _PER_HOST
-                )
-                return condition, f"fails `{condition.text}`: {listed(values)}".removesuffix(": ")
+            answers = {condition.holds(ad) for ad in ads}
+            if answers == {False}:
+                values = (_value(name, ads) for name in condition.names if name not in _PER_HOST)
+                return condition, f"fails `{condition.text[:300]}`: {listed(values)}".removesuffix(": ")
+            if answers != {True}:
+                doubted.append(condition)
+        for condition in doubted:
+            self.doubts.setdefault((condition.line, condition.text), []).append(host.name)
         return None
 
     def card_refusal(self, gpu: Gpu, host: Host) -> str | None:
-        ad = gpu_ad(gpu)
-        if not (objection := self.objection(self.request.on_card, ad, host)):
+        ad = gpu_ad(gpu, self.pool)
+        if not (objection := self.objection(self.request.on_card, memory_range(gpu, ad), host)):
             return None
         whole = ad | {"GlobalMemoryMb": ad.get("DeviceMemoryMb", ad["GlobalMemoryMb"])}
-        if not self.objection(self.request.on_card, whole, host):
+        if whole != ad and not self.objection(self.request.on_card, memory_range(gpu, whole)[:1], host):
             self.divided.setdefault(objection[0].line, []).append(gpu)
         return objection[1]
 
     def judge(self, alike: HostGroup) -> None:
         """Judges the first host, and gives the others the same answer."""
         host, wanted = alike[0], self.request.gpus
-        objection = self.objection(self.request.on_slot, slot_ad(host, self.machines.get(host.name, host.name)), host)
+        slot = slot_ad(host, self.machines.get(host.name, host.name), self.pool)
+        objection = self.objection(self.request.on_slot, [slot], host)
         refusal = objection[1] if objection else None
+        if host.arch != self.pool.arch and not self.request.names_arch:
+            refusal = f"its processors are {host.arch}, and `requirements` does not name `Arch`"
         if not wanted and refusal:
             self.match.refused.setdefault(refusal, []).extend(alike)
         refusals = [refusal or self.card_refusal(card, host) for card in host.cards] if wanted else []
@@ -80,8 +96,11 @@ class _Matcher:
         file, findings = self.request.file, self.match.findings
         for (line, text), hosts in self.doubts.items():
             if not re.fullmatch(r"(Cpus|Memory) >= \d+", text):  # optional in the inventory, and seldom the obstacle
-                message = f"`{text}` is not checked on {listed(hosts)}: the inventory lacks the value."
-                findings.append(Finding(Code.NOT_CHECKED, file, line, message, "Run `pooldocs sync --write`."))
+                message = f"`{text[:300]}` is not checked on {listed(hosts)}: the inventory lacks the value."
+                fix = "Run `pooldocs sync --write`."
+                if re.search("(?i)version|driver", text) and not self.pool.hosts[hosts[0]].driver:
+                    fix = how_to_read_driver(self.pool, hosts[0])
+                findings.append(Finding(Code.NOT_CHECKED, file, line, message, fix, once=True))
         for line, gpus in self.divided.items():
             sizes = listed(f"{gpu.name} ({gpu.advertised_memory} of {gpu.memory})" for gpu in gpus)
             message = f"This compares with one share of a card's memory, and so refuses {sizes}."
@@ -129,6 +148,15 @@ def _doubts_about(image: Word | None, file: str, pool: Pool) -> Iterator[Finding
         yield Finding(Code.NOT_CHECKED, file, image.line, message, "If all do, list an environment with an `image`.")
 
 
+def _missing_lines(submission: Submission, file: str, pool: Pool) -> Iterator[Finding]:
+    for line in pool.job_lines:
+        if not submission.get(line.partition("=")[0].strip()):
+            message = f"Every job on pool {pool.name} needs `{line}`."
+            yield Finding(
+                Code.MISSING_JOB_LINE, file, submission.line, message, "Add it, or `{{ job_lines }}`, above `queue`."
+            )
+
+
 def _inherits(submission: Submission) -> bool:
     getenv = submission.get("getenv")
     return getenv is not None and bool({"true", "*", "path"} & set(re.split(r"[\s,]+", getenv.value.lower())))
@@ -144,13 +172,14 @@ def match(text: str, file: str, pool: Pool) -> list[Match]:
         return [Match(findings=[*findings, Finding(Code.NO_BINDINGS, pool.file, pool.lines[""], message, fix)], jobs=0)]
     matches = []
     for submission in submissions:
-        request = Request(submission, file)
+        request = Request(submission, file, has_shorthands(pool))
         line = next((condition.line for condition in (*request.on_card, *request.on_slot[::-1])), submission.line)
         found = Match(line, request.gpus > 0, files=dict(_inputs(submission)), jobs=submission.jobs)
         image = _image(submission)
         found.program, found.inherits = _program(submission), _inherits(submission)
         found.image = image.text if image else None
         found.findings += [*findings, *request.findings, *_doubts_about(image, file, pool)]
+        found.findings += _missing_lines(submission, file, pool)
         if not errors(found.findings):
             _Matcher(request, pool, found).run()
         matches.append(found)

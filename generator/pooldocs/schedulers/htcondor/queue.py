@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from pooldocs.base.findings import NoAnswer
-from pooldocs.inventory import Host
+from pooldocs.inventory import Host, Pool
 from pooldocs.languages.classad import in_submit_file, quoted
+from pooldocs.schedulers.htcondor.ads import arch_name
+from pooldocs.schedulers.htcondor.fences import job_lines
 from pooldocs.schedulers.protocol import Call, Job
 
 _TAG = "PooldocsWalk"
@@ -55,8 +57,11 @@ def remove(call: Call, folder: str) -> None:
     call(f'condor_rm -constraint {ours} || true\nleft=$({left})\ntest -z "$left"')
 
 
-def as_job(script: str, inputs: Sequence[str], host: Host, constraint: str | None) -> str:
+def as_job(script: str, inputs: Sequence[str], pool: Pool, host: Host, constraint: str | None) -> str:
     lines = [f'requirements = split(Machine, ".")[0] == {quoted(host.short_name)}']
+    if host.arch != pool.arch:
+        lines[0] += f' && Arch == "{arch_name(host.arch)}"'
+    lines += job_lines(pool, None).splitlines()
     if constraint:
         lines += ["request_gpus = 1", f"require_gpus = {constraint}"]
     if inputs:

@@ -14,7 +14,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 
 UNKNOWN = "pooldocs_unknown_"  # stands for a macro that gets its value only when the job is submitted
-MAX_VALUE = 20_000
+MAX_VALUE = 100_000
 
 _ASSIGNMENT = re.compile(r"([+\w.]+)\s*(@?)=\s*(.*)", re.ASCII)
 _QUEUE = re.compile(r"queue(?:\s+(?!\s*=)(.*))?", re.IGNORECASE)
@@ -119,7 +119,11 @@ class _Reader:
         key = _plain(name)
         # `x = $(x) && more` extends the earlier value.
         earlier = self.raw[key].value if key in self.raw else ""
-        extended = _MACRO.sub(lambda macro: earlier if _plain(macro[2]) == key and earlier else macro[0], value)
+
+        def own_value(macro: re.Match[str]) -> str:
+            return (earlier or macro[3] or "") if _plain(macro[2]) == key and not macro[1] else macro[0]
+
+        extended = _MACRO.sub(own_value, value)
         if (
             key in ("requirements", "requiregpus")
             and key in self.unqueued
@@ -166,7 +170,9 @@ class _Reader:
                 break
             if not found:
                 return Command(_DOLLAR.sub("$", value).strip(), command.line)
-        message = f"This value refers to itself, or grows past the limit of {MAX_VALUE:,} characters."
+        message = "This value refers to itself."
+        if len(value) > MAX_VALUE:
+            message = f"This value has more than the limit of {MAX_VALUE:,} characters."
         self.findings.append(Finding(Code.LIMIT, self.file, command.line, message, "Check its macros."))
         return Command("", command.line)
 

@@ -1,12 +1,48 @@
-"""What an HTCondor release cannot do."""
+"""What an inventory may say, and HTCondor or its release cannot do."""
+
+import re
+from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
-from pooldocs.catalog import numbers
-from pooldocs.inventory import Pool
+from pooldocs.catalog import numbers, older
+from pooldocs.inventory import Partition, Pool
+
+FIRST_WITH_SHORTHANDS = "23.5.2"  # `gpus_minimum_memory` and its kin
+_FIRST_TO_DESCRIBE_INSTANCES = "25.8.2"
+
+
+def has_shorthands(pool: Pool) -> bool:
+    return not (pool.version and older(pool.version, FIRST_WITH_SHORTHANDS))
+
+
+def describes_instances(pool: Pool) -> bool | None:
+    """Whether a MIG instance's ad has its capability and driver. None where the version is not known."""
+    return not older(pool.version, _FIRST_TO_DESCRIBE_INSTANCES) if pool.version else None
+
+
+def _slurms_keys(pool: Pool) -> Iterator[Finding]:
+    described = any(partition != Partition(partition.name) for partition in pool.partitions)
+    for key, is_given in {"account": pool.account, "qos": pool.qos, "partitions": described}.items():
+        if is_given:
+            fix = "Remove it. What every job must say, such as its `accounting_group`, goes into `job_lines`."
+            yield Finding(Code.BAD_VALUE, pool.file, pool.lines[key], f"`{key}` is a setting of Slurm.", fix)
+
+
+def _odd_job_lines(pool: Pool) -> Iterator[Finding]:
+    for line in pool.job_lines:
+        command = re.fullmatch(r"([+\w.]+)\s*=.*", line)
+        if not command or command[1].lower().replace("_", "") in ("requestgpus", "requiregpus", "executable"):
+            message = f"`{line}` cannot stand in every submit file."
+            fix = "Write `name = value` or `+Name = value`, and leave the program and its cards to the pages."
+            yield Finding(Code.BAD_VALUE, pool.file, pool.lines["job_lines"], message, fix)
 
 
 def check_pool(pool: Pool) -> list[Finding]:
+    return [*_slurms_keys(pool), *_odd_job_lines(pool), *_too_old(pool)]
+
+
+def _too_old(pool: Pool) -> list[Finding]:
     place = pool.file, pool.lines["version"]
     shares = any(pool.sharings)
     if pool.version is None:

@@ -16,6 +16,7 @@ class _Slurm:
 
     fence = staticmethod(fences.fence)
     request_lines = staticmethod(fences.request_lines)
+    job_lines = staticmethod(fences.job_lines)
     check_pool = staticmethod(consistency.check_pool)
     has_request = staticmethod(scripts.has_request)
     match = staticmethod(matching.match)

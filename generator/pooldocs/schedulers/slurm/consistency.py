@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
-from pooldocs.base.wording import listed
+from pooldocs.base.wording import listed, suggestion
 from pooldocs.inventory import Pool
-from pooldocs.schedulers.slurm.nodes import offered, partitions
+from pooldocs.schedulers.slurm.nodes import job_options, offered, partitions
+from pooldocs.schedulers.slurm.request import GPU_OPTIONS
 
 
 def _findings(pool: Pool) -> Iterator[Finding]:
@@ -26,5 +27,19 @@ def _findings(pool: Pool) -> Iterator[Finding]:
         yield Finding(Code.NO_PARTITION, pool.file, outside[0].line, message, fix)
 
 
+def _odd_job_lines(pool: Pool) -> Iterator[Finding]:
+    given = job_options(pool)
+    yield from given.findings
+    for name in (name for name in given.options if name in ("partition", "exclude", *GPU_OPTIONS)):
+        message = f"`--{name}` cannot stand in every job: the pages choose it for each card."
+        fix = "Remove it. A partition that members must not use gets `members: false`."
+        yield Finding(Code.BAD_VALUE, pool.file, given.line, message, fix)
+    if (qos := given.options.get("qos")) and pool.qos and qos.text.lower() not in map(str.lower, pool.qos):
+        fix = suggestion(qos.text, pool.qos)
+        yield Finding(
+            Code.BAD_VALUE, pool.file, given.line, f"`job_lines` names a QOS `{qos.text}` that `qos` lacks.", fix
+        )
+
+
 def check_pool(pool: Pool) -> list[Finding]:
-    return list(_findings(pool))
+    return [*_findings(pool), *_odd_job_lines(pool)]

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pooldocs.inventory import Host, Pool
+from pooldocs.inventory import Host, Partition, Pool
 from pooldocs.languages.host_lists import compress
 from pooldocs.schedulers.protocol import Machine
-from pooldocs.schedulers.slurm.nodes import offered, partitions
+from pooldocs.schedulers.slurm import accounting
+from pooldocs.schedulers.slurm.nodes import offered
 
 REHEARSAL: Path = Path(__file__).with_name("rehearsal")
 _UNNAMED = "rehearsal"  # the partition of hosts for which the inventory names none
@@ -19,7 +20,8 @@ def _size(host: Host) -> str:
     counts = Counter(f"gpu:{card.gres}" if card.gres else "gpu" for card in offered(host))
     gres = ",".join(f"{name}:{count}" for name, count in counts.items())
     size = f"CPUs={host.cpus or 16} RealMemory={int(host.memory or 65536)}"
-    return f"{size} Gres={gres}" if gres else size
+    settings = {"Gres": gres, "Features": ",".join(host.features)}
+    return " ".join([size, *(f'{name}="{value}"' for name, value in settings.items() if value)])
 
 
 def _nodes(pool: Pool, machines: Sequence[Machine]) -> Iterator[str]:
@@ -32,13 +34,23 @@ def _nodes(pool: Pool, machines: Sequence[Machine]) -> Iterator[str]:
 
 
 def _partitions(pool: Pool) -> Iterator[str]:
-    """The inventory does not say which is the default, so the first is."""
-    names = partitions(pool)
-    if not pool.hosts or any(not alike[0].partitions for alike in pool.host_kinds):
-        names = [_UNNAMED, *names]
-    for number, name in enumerate(dict.fromkeys(names)):
-        members = compress(host.name for host in pool.hosts if name in (host.partitions or [_UNNAMED]))
-        yield f'PartitionName={name} Nodes="{members}" Default={"NO" if number else "YES"}'
+    """Where the inventory does not say which is the default, the first that is open to members is."""
+    partitions = list(pool.partitions)
+    if _UNNAMED not in pool.partitions.by_name and (
+        not pool.hosts or any(not each[0].partitions for each in pool.host_kinds)
+    ):
+        partitions.insert(0, Partition(_UNNAMED))
+    default = pool.default_partition or next((partition for partition in partitions if partition.members), None)
+    for partition in partitions:
+        members = compress(host.name for host in pool.hosts if partition.name in (host.partitions or [_UNNAMED]))
+        settings = [f'PartitionName={partition} Nodes="{members}" Default={"YES" if partition == default else "NO"}']
+        if partition.max_time:
+            settings.append(f"MaxTime={partition.max_time}")
+        if partition.max_gpus:
+            settings.append(f"QOS={accounting.qos_of(partition)}")
+        if not partition.members:
+            settings.append("Hidden=YES")
+        yield " ".join(settings)
 
 
 def _cards(host: Host) -> Iterator[str]:
@@ -47,8 +59,20 @@ def _cards(host: Host) -> Iterator[str]:
         yield f"{gres} Flags=nvidia_gpu_env File=/var/lib/slurm/dev/nvidia{host.cards.index(card)}"
 
 
-def rehearsal_files(pool: Pool, machines: Sequence[Machine], machine: Machine, bare: bool) -> dict[str, str]:
-    controller = next(other for other in machines if other.manager)
+def _rules(pool: Pool) -> list[str]:
+    """For job_submit.lua. The one user runs the daemons, so Slurm's own settings would keep it out of nothing."""
+    closed = ", ".join(f'["{partition}"] = true' for partition in pool.partitions if not partition.members)
+    settings = [f"closed = {{{closed}}}", f"needs_account = {str(pool.account == 'required').lower()}"]
+    return [*settings, *(REHEARSAL / "job_submit.lua").read_text().splitlines()]
+
+
+def rehearsal_files(
+    pool: Pool, machines: Sequence[Machine], machine: Machine, bare: bool, commands: str = ""
+) -> dict[str, str]:
+    controller, keeps_accounts = (
+        next(other for other in machines if other.manager),
+        accounting.is_needed(pool, commands),
+    )
     files = {
         "cgroup.conf": ["CgroupPlugin=disabled"],
         "task_prolog.sh": (REHEARSAL / "task_prolog.sh").read_text().splitlines(),
@@ -58,11 +82,14 @@ def rehearsal_files(pool: Pool, machines: Sequence[Machine], machine: Machine, b
         files["slurm.conf"] = [
             (REHEARSAL / "slurm.conf").read_text().rstrip(),
             f"SlurmctldHost={controller.name}({controller.address})",
+            *(accounting.settings(controller) if keeps_accounts else ()),
             *_nodes(pool, machines),
             *_partitions(pool),
         ]
     if machine.manager:
-        files["slurmctld.arguments"] = ["-c"]
+        files |= {"slurmctld.arguments": ["-c"], "job_submit.lua": _rules(pool)}
+    if machine.manager and keeps_accounts:
+        files |= accounting.files(pool, controller)
     if machine.worker:
         files["slurmd.arguments"] = ["-N", machine.worker.name]
     return {f"/etc/slurm/{name}": "\n".join(lines) + "\n" for name, lines in files.items()}

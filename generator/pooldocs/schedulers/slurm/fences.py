@@ -8,7 +8,7 @@ from pooldocs.inventory import Environment, HostGroup, Model, Pool
 from pooldocs.languages.host_lists import compress
 from pooldocs.languages.values import Written
 from pooldocs.schedulers.protocol import Unfenceable
-from pooldocs.schedulers.slurm.nodes import offered
+from pooldocs.schedulers.slurm.nodes import job_words, offered, ways_to
 
 
 @dataclass(frozen=True)
@@ -17,12 +17,13 @@ class Fence:
     gres_type: str | None
     exclude: str
     cards: int  # that it admits
+    job_words: tuple[str, ...]
 
     @property
     def options(self) -> list[str]:
         gres = f"gpu:{self.gres_type}:1" if self.gres_type else "gpu:1"
         values = {"partition": ",".join(self.partitions), "gres": gres, "exclude": self.exclude}
-        return [f"--{name}={shlex.quote(value)}" for name, value in values.items() if value]
+        return [*(f"--{name}={shlex.quote(value)}" for name, value in values.items() if value), *self.job_words]
 
 
 def _asking_for(gres_type: str | None, pool: Pool, wanted: set[object]) -> Fence:
@@ -38,7 +39,7 @@ def _asking_for(gres_type: str | None, pool: Pool, wanted: set[object]) -> Fence
     chosen: list[str] = []
     for alike, _ in good:
         if not set(chosen) & set(alike[0].partitions):
-            chosen += alike[0].partitions[:1]
+            chosen += ways_to(alike[0], pool)[:1]
 
     def reached(alike: HostGroup) -> bool:
         return not chosen or bool(set(chosen) & set(alike[0].partitions))
@@ -48,6 +49,7 @@ def _asking_for(gres_type: str | None, pool: Pool, wanted: set[object]) -> Fence
         gres_type,
         compress(host.name for alike in filter(reached, bad) for host in alike),
         sum(count for alike, count in good if reached(alike)),
+        tuple(job_words(pool)),
     )
 
 
@@ -67,6 +69,10 @@ def best_fence(pool: Pool, env: Environment | None, model: Model | None) -> Fenc
 def fence(pool: Pool, env: Environment | None, model: Model | None) -> Written:
     """Options for `srun`, `sbatch` or an `#SBATCH` line, which ask for one card."""
     return Written(" ".join(best_fence(pool, env, model).options), "shell")
+
+
+def job_lines(pool: Pool, env: Environment | None) -> str:
+    return "".join(f"#SBATCH {words}\n" for words in job_words(pool))
 
 
 def request_lines(pool: Pool, env: Environment | None, model: Model | None) -> str:

@@ -12,6 +12,7 @@ from pooldocs.inventory.values import Memory
 from pooldocs.schedulers.protocol import Match
 from pooldocs.schedulers.slurm.nodes import offered, partitions
 from pooldocs.schedulers.slurm.options import shown
+from pooldocs.schedulers.slurm.policy import Policy
 from pooldocs.schedulers.slurm.request import GPU_OPTIONS, Gpus, Request
 from pooldocs.schedulers.slurm.scripts import read_requests
 
@@ -44,7 +45,12 @@ class _Total:
 class _Matcher:
     def __init__(self, request: Request, pool: Pool, match: Match) -> None:
         self.request, self.pool, self.match, self.file = request, pool, match, request.submission.file
-        self.partitions = partitions(pool)
+        self.partitions, self.policy = partitions(pool), Policy(request, pool)
+        default = pool.default_partition
+        self.asked = request.partitions or (
+            [default.name] if default and "partition" not in request.submission.options else []
+        )
+        self.has_features = any(alike[0].features for alike in pool.identical_hosts)
         self.types = {gres_type for gpus in request.gpus.values() for gres_type in gpus}
         self.listed, self.excluded = ({_node(pool, n) for n in names} for names in (request.nodelist, request.exclude))
         self.fewest, self.most = self.node_range()
@@ -72,9 +78,8 @@ class _Matcher:
             yield from lacking("partition", "partition", request.partitions, self.partitions)
         elif request.partitions:
             message = "`--partition` is not checked: the inventory lists no partitions."
-            yield Finding(
-                Code.NOT_CHECKED, self.file, request.line("partition"), message, "Run `pooldocs sync --write`."
-            )
+            fix = "Run `pooldocs sync --write`."
+            yield Finding(Code.NOT_CHECKED, self.file, request.line("partition"), message, fix, once=True)
         for option, gpus in request.gpus.items():
             yield from lacking(option, "GPU type", filter(None, gpus), types)
         for option, names in (("nodelist", request.nodelist), ("exclude", request.exclude)):
@@ -95,8 +100,11 @@ class _Matcher:
     def shortfall(self, host: Host) -> str | None:
         """Why this node cannot be one of the job's, whatever the others."""
         request, needs = self.request, self.gpus_on_each_node()
-        if request.partitions and self.partitions and not set(request.partitions) & set(host.partitions):
-            return f"not in partition {listed(request.partitions, 'or')}"
+        if self.asked and self.partitions and not set(self.asked) & set(host.partitions):
+            return f"not in partition {listed(self.asked, 'or')}{'' if request.partitions else ', the default'}"
+        wish = request.constraint
+        if wish and wish.is_for_each_node and self.has_features and not wish.holds(host.features):
+            return f"its node lacks the features {shown(wish.text)}"
         for gres_type, count in needs.items():
             if (have := _have(host, gres_type)) < count:
                 return f"its node has {_such(have, gres_type)}, and the job asks for {count}"
@@ -135,6 +143,13 @@ class _Matcher:
             fitting = list(itertools.filterfalse(set(short).__contains__, fitting))
         return fitting
 
+    def least_gpus(self) -> int:
+        """Of the whole job."""
+        request = self.request
+        tasks = request.tasks or self.fewest * (request.tasks_per_node or 1)
+        times = {"gres": self.fewest, "gpus-per-node": self.fewest, "gpus-per-task": tasks, "gpus": 1}
+        return max((sum(gpus.values()) * times[option] for option, gpus in request.gpus.items()), default=0)
+
     def members(self, partition: str) -> list[Host]:
         return [h for h in self.pool.hosts if h not in self.unfit and (not partition or partition in h.partitions)]
 
@@ -151,8 +166,11 @@ class _Matcher:
     def place(self) -> dict[str, list[Host]]:
         """By partition. A job stays within one."""
         placed = {}
-        for name in (self.request.partitions or self.partitions) if self.partitions else [""]:
+        for name in (self.asked or self.partitions) if self.partitions else [""]:
             hosts = self.together(self.members(name))
+            if name and (rule := self.policy.refusal(self.pool.partitions[name], self.least_gpus())):
+                self.refusals |= dict.fromkeys(hosts, rule)
+                hosts = []
             missing = [str(host) for host in self.listed - set(hosts)]
             if missing and len(missing) > len(self.listed) - self.fewest:
                 self.refusals |= dict.fromkeys(hosts, f"the job also needs {listed(sorted(missing))}")
@@ -201,6 +219,7 @@ class _Matcher:
             message = f"Nodes exist for this job, but with this `--{option}` Slurm does not always find them."
             fix = "Ask the cluster with `sbatch --test-only`, or say what each node needs with `--nodes` and `--gres`."
             match.findings.append(Finding(Code.NOT_CHECKED, self.file, self.request.line(option), message, fix))
+        match.findings += self.policy.doubts([name for name, hosts in placed.items() if hosts])
         if reached and not all(placed.values()) and match.jobs and "partition" not in self.request.submission.options:
             message = "This job names no partition, and cannot run in every one, so it depends on the default."
             fix = f"Add `--partition={next(name for name, hosts in placed.items() if hosts)}`."
@@ -216,11 +235,11 @@ def _answer(request: Request, pool: Pool) -> Match:
     exported = submission.options.get("export")
     found.program, found.inherits = submission.commands, not exported or "ALL" in exported.text.upper().split(",")
     matcher = _Matcher(request, pool, found)
-    found.findings += [*submission.findings, *matcher.unknown_names()]
+    found.findings += [*submission.findings, *matcher.unknown_names(), *matcher.policy.findings()]
     if judged and not errors(found.findings):
         matcher.run()
     return found
 
 
 def match(text: str, file: str, pool: Pool) -> list[Match]:
-    return [_answer(Request(submission), pool) for submission in read_requests(text, file)]
+    return [_answer(Request(submission, pool.version), pool) for submission in read_requests(text, file)]

@@ -5,15 +5,15 @@ import shlex
 from collections.abc import Sequence
 
 from pooldocs.base.findings import NoAnswer
-from pooldocs.inventory import Host
+from pooldocs.inventory import Host, Pool
 from pooldocs.schedulers.protocol import Call, Job
-from pooldocs.schedulers.slurm.nodes import offered
+from pooldocs.schedulers.slurm.nodes import job_words, offered, ways_to
 
 # A member's own defaults could hide jobs from squeue, or make scancel ask questions.
 _PLAIN = 'unset "${!SQUEUE_@}" "${!SCANCEL_@}"\n'
 _ROW = re.compile(r"^([0-9][0-9_+]*)\|([A-Z_]+)\|([^|\n]*)\|(.*)$", re.MULTILINE)
 _HELD = re.compile(r"held|DependencyNeverSatisfied", re.IGNORECASE)
-_REFUSED = re.compile(r"ReqNodeNotAvail|BadConstraints|Partition|Nodes required for job are DOWN")
+_REFUSED = re.compile(r"ReqNodeNotAvail|BadConstraints|Partition|QOSMax\w+PerJob|Nodes required for job are DOWN")
 
 
 def tag(folder: str) -> str:
@@ -45,11 +45,11 @@ def remove(call: Call, folder: str) -> None:
             raise NoAnswer(f"scancel did not remove job {left[0].id}.")
 
 
-def as_job(script: str, inputs: Sequence[str], host: Host, constraint: str | None) -> str:
+def as_job(script: str, inputs: Sequence[str], pool: Pool, host: Host, constraint: str | None) -> str:
     """The inputs need no transfer: a cluster's nodes share the home folder."""
     options = ["--quiet", "--nodes=1", "--ntasks=1", "--mem=512M", "--time=10", f"--nodelist={host.name}"]
-    if host.partitions:
-        options.append(f"--partition={host.partitions[0]}")
+    options += (f"--partition={name}" for name in ways_to(host, pool)[:1])
+    options += shlex.split(" ".join(job_words(pool)))
     if constraint:  # its partitions and exclusions choose among nodes, and the node is given
         typed = (f"--gres=gpu:{card.gres}:1" for card in offered(host))
         options.append(next((option for option in typed if option in shlex.split(constraint)), "--gres=gpu:1"))

@@ -5,7 +5,10 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from pooldocs.catalog import older
+from pooldocs.inventory import values
 from pooldocs.languages.host_lists import expand
+from pooldocs.schedulers.slurm.features import Constraint
 from pooldocs.schedulers.slurm.options import Submission, shown
 
 T = TypeVar("T")
@@ -14,8 +17,9 @@ Gpus = dict[str | None, int]
 
 GPU_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-task")
 _PER_NODE = {"gres", "gpus-per-node"}
+_PER_NODE_EXCLUSIVE_FROM = "26.05"
 _MEMORY_OPTIONS = ("mem", "mem-per-cpu", "mem-per-gpu")
-_NOT_IN_THE_INVENTORY = ("constraint", "nodefile", "clusters", "gpus-per-socket", "tres-per-task", "ntasks-per-gpu")
+_NOT_IN_THE_INVENTORY = ("reservation", "nodefile", "clusters", "gpus-per-socket", "tres-per-task", "ntasks-per-gpu")
 _N = "[0-9]{1,9}"
 
 
@@ -42,9 +46,11 @@ def _node_count(text: str) -> tuple[int, int]:
     return max(counts[0], 1), counts[-1]
 
 
-def _time(text: str) -> str:
-    expected = "minutes, `hours:minutes:seconds` or `days-hours`"
-    return _matching(rf"({_N}-)?{_N}(:{_N}){{0,2}}|-1|infinite|unlimited", text, expected)[0]
+def _time(text: str) -> values.Minutes:
+    try:
+        return values.slurm_time(text)
+    except ValueError:
+        raise ValueError("write minutes, `hours:minutes:seconds` or `days-hours`") from None
 
 
 def _array_size(text: str) -> int:
@@ -71,8 +77,8 @@ def _gpus(text: str, prefix: str = "") -> Gpus:
 class Request:
     """A value that cannot be read becomes a finding of the submission, and counts as not given."""
 
-    def __init__(self, submission: Submission) -> None:
-        self.submission = submission
+    def __init__(self, submission: Submission, version: str | None = None) -> None:
+        self.submission, self.version = submission, version
         self.partitions = self._value("partition", lambda text: [name for name in text.split(",") if name]) or []
         self.nodelist = self._value("nodelist", lambda text: self._nodes("nodelist", text)) or []
         self.exclude = self._value("exclude", lambda text: self._nodes("exclude", text)) or []
@@ -85,7 +91,10 @@ class Request:
         self.memory, self.memory_per_cpu, self.memory_per_gpu = (self._value(n, _mib) or 0 for n in _MEMORY_OPTIONS)
         self.gpus = {n: gpus for n in GPU_OPTIONS if (gpus := self._value(n, self._gres if n == "gres" else _gpus))}
         self.jobs = self._value("array", _array_size) or 1
-        self._value("time", _time)
+        longest, shortest = self._value("time", _time), self._value("time-min", _time)
+        self.time = shortest or longest  # that a partition must allow
+        self.qos = self._value("qos", lambda text: [name for name in text.split(",") if name]) or []
+        self.constraint = self._value("constraint", lambda text: Constraint.parse(text) if text else None)
         self._combinations()
 
     def line(self, *names: str) -> int:
@@ -118,7 +127,7 @@ class Request:
             name, colon, rest = item.removeprefix("gres/").replace("=", ":").partition(":")
             if name == "gpu" and (rest or not colon):
                 cards.append(rest)
-            elif name.lower() in ("gpu", "gpus", "gres") or not re.fullmatch(r"[^\W\d]\w*", name):
+            elif name.lower() in ("gpu", "gpus", "gres") or not re.fullmatch(r"[^\W\d][\w./-]*", name):
                 raise ValueError("write `gpu:COUNT` or `gpu:TYPE:COUNT`, with `gpu` in lower case")
             else:
                 self.submission.doubt(self.line("gres"), f"{shown(item)} asks for a resource that is not checked.")
@@ -128,6 +137,8 @@ class Request:
         submission, given = self.submission, self.submission.options
         for name in (name for name in _NOT_IN_THE_INVENTORY if name in given):
             submission.doubt(self.line(name), f"`--{name}` is not checked: the inventory cannot tell what it selects.")
+        if self.version and older(self.version, _PER_NODE_EXCLUSIVE_FROM) and self.gpus.keys() >= _PER_NODE:
+            del self.gpus["gpus-per-node"]  # the controller joins the two, and the count that comes later holds
         for rivals in (_MEMORY_OPTIONS, ("cpus-per-task", "cpus-per-gpu"), self.gpus.keys() & _PER_NODE):
             if len(both := [name for name in given if name in rivals]) > 1:
                 message = f"`--{both[0]}` and `--{both[1]}` exclude each other."

@@ -21,6 +21,7 @@ _DIRECTIVE = re.compile(r"^[^\S\n]*#SBATCH", re.IGNORECASE | re.MULTILINE)
 _PROMPT = re.compile(r"\A(?:\S{0,80}|\[[^]\n]{0,80}\])[$%>] +cat .*\n")
 # What may stand before a command: a keyword, an assignment, a pasted prompt, or a program that starts another.
 _BEFORE = re.compile(r"if|then|else|elif|do|while|until|[!{]|\w+=.*|\[.*|.*[$%]|time|exec|env|nohup|timeout", re.DOTALL)
+_EXPANSION = re.compile(r"(?<!\\)(?:\$\(\(.*?\)\)|\$\(.*?\)|\$\{.*?\}|\$[\w@*]+|`.*?`)")  # in an unquoted here-document
 _INTERPRETER = re.compile(r"python[0-9.]*|(ba)?sh")
 
 
@@ -40,25 +41,28 @@ def _files(words: list[Word]) -> dict[str, int]:
     return {}
 
 
-def _directive_words(text: str, line: int, submission: Submission) -> list[Word]:
+def _directive_words(text: str, line: int, submission: Submission, is_literal: bool) -> list[Word]:
     try:
         if len(text) <= MAX_LINE:
-            return [Word(word, line) for word in shlex.split(text, comments=True)]
+            words = shlex.split(text if is_literal else _EXPANSION.sub("$X", text), comments=True)
+            return [Word(word, line, known=is_literal or "$X" not in word) for word in words]
         submission.refuse(line, f"This line is longer than the limit of {MAX_LINE:,} characters.", "Shorten it.")
     except ValueError:
         submission.refuse(line, "This `#SBATCH` line ends inside a quotation.", "Close the quote, on the same line.")
     return []
 
 
-def _directives(text: str, first_line: int, submission: Submission) -> list[Word]:
+def _directives(text: str, first_line: int, submission: Submission, is_literal: bool) -> list[Word]:
     words, begun = [], 0
     for number, line in enumerate(text.split("\n"), first_line):
         if line.startswith("#SBATCH") and not begun:
-            words += _directive_words(line.removeprefix("#SBATCH"), number, submission)
+            words += _directive_words(line.removeprefix("#SBATCH"), number, submission, is_literal)
         elif _DIRECTIVE.match(line):
             message = "sbatch takes this line for a comment."
             fix = f"Move it above the first command, on line {begun}." if begun else "Begin it with exactly `#SBATCH`."
             submission.findings.append(Finding(Code.IGNORED_COMMAND, submission.file, number, message, fix))
+        elif not is_literal and _EXPANSION.fullmatch(line.strip()) and not begun:
+            submission.partial = True  # it may stand for more directives
         elif line.strip() and not line.lstrip().startswith("#"):
             begun = begun or number
     if begun and not text.startswith("#!"):  # without commands, these are lines to paste into a script
@@ -67,13 +71,16 @@ def _directives(text: str, first_line: int, submission: Submission) -> list[Word
     return words
 
 
-def _batch_script(text: str, file: str, first_line: int) -> list[Submission]:
+def _batch_script(text: str, file: str, first_line: int, is_literal: bool = True) -> list[Submission]:
     """One for each part of a heterogeneous job. Its `srun` commands run inside the job, and ask for nothing more."""
     parts = [Submission("sbatch", file, first_line)]
-    words = _directives(text, first_line, parts[0])
+    words = _directives(text, first_line, parts[0], is_literal)
     while (words := parts[-1].read(words)) and words[0].text in ("hetjob", "packjob") and len(parts) <= MAX_REQUESTS:
         parts.append(Submission("sbatch", file, words.pop(0).line))
-    if words:
+    if words and not words[0].known:
+        parts[-1].doubt(words[0].line, "These options are not checked: they are known only when the script is written.")
+        parts[-1].partial = True
+    elif words:
         fix = "Write `--name=value`, with two plain hyphens and no spaces. A comment needs `#` before it."
         parts[-1].refuse(words[0].line, f"sbatch cannot read {shown(words[0].text)}.", fix)
     if len(parts) == 1:  # otherwise it is not known which part runs what
@@ -98,9 +105,10 @@ def _command_line(command: Command, file: str) -> Iterator[Submission]:
     if submission.program != "sbatch":
         submission.files = {} if "chdir" in submission.options else _files(words)
     elif command.document and not words:
-        script, *others = _batch_script(command.document.text, file, command.document.line)
+        script, *others = _batch_script(command.document.text, file, command.document.line, command.document.known)
         submission.findings += script.findings
         options = script.options | submission.options
+        submission.partial |= script.partial
         yield from [replace(submission, options=options, files=script.files, commands=script.commands), *others]
         return
     elif "wrap" not in submission.options:
@@ -126,7 +134,7 @@ def _submissions(text: str, file: str) -> Iterator[Submission]:
         if _submitting(command):
             yield from _command_line(command, file)
         elif command.document and _DIRECTIVE.search(command.document.text):  # as in `cat >job.sh <<END`
-            yield from _batch_script(command.document.text, file, command.document.line)
+            yield from _batch_script(command.document.text, file, command.document.line, command.document.known)
 
 
 def read_requests(text: str, file: str) -> list[Submission]:

@@ -1,0 +1,159 @@
+"""From a pool's keys to its model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+
+from pooldocs import catalog
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.wording import listed
+from pooldocs.inventory import schema
+from pooldocs.inventory.environment import Environment
+from pooldocs.inventory.environment_reader import EnvironmentReader
+from pooldocs.inventory.hardware import Gpu, Host, Partition, Sharing
+from pooldocs.inventory.model import Named, Pool
+from pooldocs.inventory.values import Nominal
+from pooldocs.languages import host_lists
+from pooldocs.languages.yaml.patching import value_at
+from pooldocs.languages.yaml.tree import line_of
+
+MAX_POOL_CARDS = 500_000
+_KEYS_WITH_LINES = ("version", "job_lines", "account", "qos", "partitions")
+
+
+def _sharing(entry: schema.SharingEntry, inherited: Sharing) -> Sharing:
+    shares = entry.divide or entry.repeat
+    if shares is None:
+        return inherited
+    return Sharing("divide" if entry.divide else "repeat", shares) if shares > 1 else Sharing()
+
+
+class PoolReader:
+    def __init__(self, tree: object, file: str, name: str, entry: schema.PoolEntry) -> None:
+        self.tree, self.file, self.name, self.entry = tree, file, name, entry
+        self.hosts_as_written = value_at(tree, "pools", name, "hosts")
+        self.sharing = _sharing(entry, Sharing())
+        self.spellings: dict[str, str] = {}
+
+    def line(self, *path: str | int) -> int:
+        return line_of(self.tree, ("pools", self.name, *path))
+
+    def mistake(self, code: Code, path: tuple[str, ...], message: str, fix: str) -> BadInput:
+        where = ".".join(["pools", self.name, *path])
+        return BadInput(Finding(code, self.file, self.line(*path), f"{where}{message}", fix))
+
+    def read(self) -> Pool:
+        """Raises BadInput."""
+        entry = self.entry
+        lines = {key: self.line(key) for key in _KEYS_WITH_LINES}
+        return Pool(
+            self.name,
+            entry.scheduler,
+            entry.version,
+            entry.updated,
+            next(iter(entry.login), None),
+            entry.manager,
+            self.sharing,
+            Named(self.environment(name, keys) for name, keys in entry.environments.items()),
+            entry.software,
+            Named(host for key, names in self.names().items() for host in self.hosts(key, names)),
+            self.file,
+            lines | {"": self.line(), "cwltool": self.line("software", "cwltool", "version")},
+            logins=tuple(entry.login),
+            job_lines=tuple(entry.job_lines),
+            account=entry.account,
+            qos=tuple(entry.qos),
+            partitions=self.partitions,
+        )
+
+    def environment(self, name: str, entry: schema.EnvironmentEntry) -> Environment:
+        key_path, line = f"pools.{self.name}.environments.{name}", partial(self.line, "environments", name)
+        return EnvironmentReader(name, entry, self.entry.scheduler, key_path, self.file, line).read()
+
+    @cached_property
+    def partitions(self) -> Named[Partition]:
+        described = {name: Partition(name, **dict(keys)) for name, keys in self.entry.partitions.items()}
+        if len(defaults := [name for name, partition in described.items() if partition.default]) > 1:
+            message = f": {listed(defaults)} are each the default."
+            raise self.mistake(Code.BAD_VALUE, ("partitions", defaults[1]), message, "Keep one `default: true`.")
+        of_hosts = (name for host in self.entry.hosts.values() for name in host.partitions)
+        return Named(described.get(name) or Partition(name) for name in dict.fromkeys([*of_hosts, *described]))
+
+    def names(self) -> dict[str, list[str]]:
+        """Of the hosts under each key."""
+        names: dict[str, list[str]] = {}
+        spelt: dict[str, str] = {}
+        cards = 0
+        for key, entry in self.entry.hosts.items():
+            names[key] = host_lists.expand(key) if "[" in key or "," in key else [key]
+            cards += len(names[key]) * sum(gpu.count for gpu in entry.gpus)
+            if cards > MAX_POOL_CARDS:
+                message = f" has more cards than the limit of {MAX_POOL_CARDS:,}."
+                raise self.mistake(Code.LIMIT, (), message, "Check each `count` and range.")
+            if len(spelt) + len(names[key]) > host_lists.MAX_HOSTS:
+                message = f" has more hosts than the limit of {host_lists.MAX_HOSTS:,}."
+                raise self.mistake(Code.LIMIT, (), message, "Check each range.")
+            for name in names[key]:
+                if first := spelt.get(name.lower()):
+                    message = f": {'this' if name == key else name} is the same host as {first}."
+                    raise self.mistake(Code.DUPLICATE_KEY, ("hosts", key), message, "Remove one.")
+                spelt[name.lower()] = name if name == key else f"one in {key}"
+            if len(names[key]) > 1 and (entry.hostname or any(gpu.uuid for gpu in entry.gpus)):
+                message = ": a `uuid` or `hostname` belongs to one host, and this is a range."
+                raise self.mistake(Code.BAD_VALUE, ("hosts", key), message, "Give that host an entry of its own.")
+        return names
+
+    def hosts(self, key: str, names: list[str]) -> Iterator[Host]:
+        entry = self.entry.hosts[key]
+        has_nvidia = any(not _is_amd(gpu) for gpu in entry.gpus)
+        first = Host(
+            names[0],
+            entry.cpus,
+            entry.memory,
+            entry.driver or (self.entry.driver if has_nvidia else None),
+            entry.glibc or self.entry.glibc,
+            _sharing(entry, self.sharing),
+            tuple(entry.partitions),
+            line=line_of(self.hosts_as_written, [key]),
+            arch=entry.arch,
+            features=tuple(entry.features),
+            hostname=entry.hostname,
+            key=key,
+        )
+        for name in names:
+            host = first if name == first.name else replace(first, name=name)
+            cards = (self.card(gpu, index, host) for index, gpu in enumerate(entry.gpus) for _ in range(gpu.count))
+            yield replace(host, cards=tuple(cards))
+
+    def card(self, entry: schema.GpuEntry, index: int, host: Host) -> Gpu:
+        key, is_amd = catalog.model_key(entry.name), _is_amd(entry)
+        nvidias, amds = catalog.find_card(entry.name), catalog.amd_cards().get(key)
+        known, stated = nvidias or amds, entry.capability
+        capability = stated if isinstance(stated, float) and not is_amd else None
+        gfx = stated if isinstance(stated, str) else None
+        return Gpu(
+            known.name if known else self.spellings.setdefault(key, entry.name),
+            nvidias.capability if nvidias else capability,
+            entry.memory or (Nominal(known.memory_mib) if known and known.memory_mib else None),
+            entry.uuid,
+            entry.gres,
+            entry.exclude or self.out_of_reach(host),
+            host.name,
+            None if is_amd else host.driver,
+            host.glibc,
+            host.sharing,
+            line_of(self.hosts_as_written, (host.key, "gpus", index)),
+            host.arch,
+            gfx or (amds.target if amds else None),
+            is_amd,
+        )
+
+    def out_of_reach(self, host: Host) -> str | None:
+        if host.partitions and not any(self.partitions[name].members for name in host.partitions):
+            return "its node is in no partition that members may use"
+        return None
+
+
+def _is_amd(entry: schema.GpuEntry) -> bool:
+    return isinstance(entry.capability, str) or catalog.is_amds(entry.name)

@@ -1,0 +1,82 @@
+"""What all forms of Slurm's output tell in the same words."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from pooldocs.inventory import Memory, values
+from pooldocs.inventory.schema import MAX_CARDS
+from pooldocs.languages import host_lists
+from pooldocs.schedulers.observation import SeenCard, SeenHost, optional, required
+
+_NOTHING = ("", "(null)", "n/a", "none")
+
+
+def _ends_in_count(parts: list[str]) -> bool:
+    return len(parts) > 1 or (len(parts) == 1 and parts[0].isdigit())
+
+
+def words_in(text: object) -> list[str]:
+    """Of a list that is one of JSON's, or has commas."""
+    words = map(str, text) if isinstance(text, list) else str(text or "").split(",")
+    return [word for word in words if word.lower() not in _NOTHING]
+
+
+def only_for(groups: object, accounts: object) -> str:
+    allowed = {"group": words_in(groups), "account": words_in(accounts)}
+    limits = (f"{kind} {' or '.join(names)}" for kind, names in allowed.items() if names and names[0].lower() != "all")
+    return " and ".join(limits)
+
+
+def usable_memory(real: object, kept: object) -> Memory | None:
+    """RealMemory is 1 where slurm.conf gives none."""
+    whole, reserved = (optional(values.whole_number, figure) or 0 for figure in (real, kept))
+    return optional(values.memory, whole - reserved)
+
+
+def merged(hosts: Iterable[SeenHost]) -> tuple[SeenHost, ...]:
+    """A node comes once for each of its partitions."""
+    by_name: dict[str | None, SeenHost] = {}
+    for host in hosts:
+        earlier = by_name.get(host.name)
+        if earlier and host.partitions is not None:
+            host = replace(earlier, partitions=tuple(dict.fromkeys([*(earlier.partitions or ()), *host.partitions])))
+        by_name[host.name] = host
+    return tuple(by_name.values())
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where a value stands, for the finding if it cannot be used."""
+
+    file: str
+    line: int
+
+    def label(self, text: object, what: str) -> str:
+        return required(values.label, text, what, self.file, self.line)
+
+    def nodes(self, text: str) -> list[str]:
+        names = required(host_lists.expand, text, "a list of nodes", self.file, self.line) if words_in(text) else []
+        return [self.label(name, "a host's name") for name in names]
+
+    def partitions(self, text: object) -> tuple[str, ...]:
+        return tuple(self.label(name.removesuffix("*"), "a partition") for name in words_in(text))
+
+    def features(self, text: object) -> tuple[str, ...]:
+        """One that no request could name is left out."""
+        return tuple(filter(None, (optional(values.feature, name) for name in words_in(text))))
+
+    def cards(self, gres: str) -> tuple[SeenCard, ...]:
+        """From `gpu:a100:2(S:2,7),shard:a100:8`, `gpu:4` or `(null)`."""
+        cards: list[SeenCard] = []
+        for resource in re.sub(r"\([^()]*+\)", "", gres).split(","):
+            kind, *rest = (part for part in resource.split(":") if part != "no_consume") if resource else [""]
+            if kind != "gpu":
+                continue
+            count = 1
+            if _ends_in_count(rest):
+                count = required(values.whole_number, rest.pop(), "a count", self.file, self.line)
+            label = self.label(rest[0], "a type label") if rest else None
+            card = SeenCard(gres=label, instance=bool(label and re.search(r"\dg\.\d+gb", label)))
+            cards += [card] * min(count, MAX_CARDS + 1 - len(cards))  # enough to be refused
+        return tuple(cards)

@@ -1,0 +1,64 @@
+"""Differences in a host's keys, beside its cards and their sharing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pooldocs import catalog
+from pooldocs.inventory import Host
+from pooldocs.languages.yaml.tree import Plain
+from pooldocs.schedulers.observation import SeenHost, same_size
+from pooldocs.sync.differences import Difference, size
+
+
+def same_version(one: str, other: str) -> bool:
+    """As far as both go: `560` is `560.35.03`."""
+    return not catalog.older(one, other) and not catalog.older(other, one)
+
+
+def _short(name: str | None) -> str:
+    return (name or "").lower().partition(".")[0]
+
+
+def with_own_hostnames(hosts: Sequence[SeenHost]) -> list[SeenHost]:
+    """A name that several nodes share tells no job where it ran."""
+    uses = Counter(_short(host.hostname) for host in hosts)
+    return [
+        host if uses[_short(host.hostname)] == 1 and host.hostname != "localhost" else replace(host, hostname=None)
+        for host in hosts
+    ]
+
+
+def keys_of(seen: SeenHost) -> dict[str, object]:
+    keys: dict[str, object] = {
+        "hostname": _short(seen.hostname) != _short(seen.name) and seen.hostname,
+        "partitions": list(seen.partitions or ()),
+        "features": list(seen.features or ()),
+        "arch": seen.arch != catalog.ARCH and seen.arch,
+        "cpus": seen.cpus and Plain(seen.cpus),
+        "memory": seen.memory and size(seen.memory),
+        "driver": seen.driver,
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _differing(host: Host, seen: SeenHost) -> list[str]:
+    has_less = seen.keeps_memory and seen.memory and host.memory and seen.memory < host.memory
+    may_be_kept = seen.is_rough and host.cpus and seen.cpus and host.cpus < seen.cpus
+    answers = {
+        "driver": seen.driver and not (host.driver and same_version(host.driver, seen.driver)),
+        "cpus": seen.cpus and seen.cpus != host.cpus and not may_be_kept,
+        "memory": seen.memory and (has_less or not (host.memory and same_size(host.memory, seen.memory))),
+        "partitions": seen.partitions is not None and set(seen.partitions) != set(host.partitions),
+        "features": seen.features is not None and set(seen.features) != set(host.features),
+        "arch": seen.arch and seen.arch != host.arch,
+        "hostname": seen.hostname and _short(seen.hostname) != _short(host.hostname or host.name),
+    }
+    return [key for key, differs in answers.items() if differs]
+
+
+def fact_differences(host: Host, seen: SeenHost, path: tuple[str, ...]) -> Iterator[Difference]:
+    for key in _differing(host, seen):
+        old, new = (", ".join(v) if isinstance(v, tuple) else v for v in (getattr(host, key), getattr(seen, key)))
+        text = f"{key} changed from {old} to {new or 'none'}" if old else f"{key} {new}"
+        yield Difference(host.name, text, (((*path, key), keys_of(seen).get(key)),), drift=bool(old))

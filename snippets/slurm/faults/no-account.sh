@@ -1,0 +1,1 @@
+env -u SBATCH_ACCOUNT sbatch gpu.sbatch

@@ -1,0 +1,1 @@
+sacctmgr --noheader --parsable2 show associations user="$USER" format=account | sort -u

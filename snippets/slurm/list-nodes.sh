@@ -1,1 +1,0 @@
-sinfo --format='%24P %.5D  %G'

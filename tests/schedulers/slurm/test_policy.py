@@ -1,0 +1,79 @@
+"""Requests against a cluster's rules, and against an inventory that lacks them."""
+
+from pathlib import Path
+
+import pytest
+
+from pooldocs.schedulers.slurm import SCHEDULER as slurm
+from support import host, inventory_of, pool_of
+
+RULED = Path(__file__).with_name("ruled.yml").read_text()
+A100S = {"n1": host({"name": "A100-SXM4-80GB", "gres": "a100", "count": 4}, partitions=["gpu"], cpus=32)}
+
+
+def answer(pool, *options, line_end="\n"):
+    lines = ["#!/bin/bash", *(f"#SBATCH {option}" for option in options), "hostname", ""]
+    (match,) = slurm.match(line_end.join(lines), "job", pool)
+    return match.hosts, [finding.code for finding in match.findings if finding.code != "no-account"]
+
+
+@pytest.mark.parametrize(
+    ("options", "hosts"),
+    [
+        ("-t 7-0", ["c1", "c2"]),
+        ("-G1", []),  # the default partition has no card
+        ("-p gpu -G3 -t 2-0 --qos=long", ["l01", "l02", "t1"]),
+        ("-p gpu -G4", []),
+        ("-p gpu -G1 -t 400-00:00:00", []),
+        ("-p admin -G1", []),
+        ("-p gpu -G1 -C turing", ["t1"]),
+        ("-p gpu -G1 -C turing&ada", []),
+        ("-p gpu -G1 -C turing|ada&intel", ["l01", "l02"]),
+    ],
+)
+def test_limits_the_default_partition_and_features_decide(ruled, options, hosts):
+    assert answer(ruled, options)[0] == hosts
+
+
+@pytest.mark.parametrize(("option", "words"), [("--qos=lnog", "no QOS `lnog`"), ("-C adda", "no feature `adda`")])
+def test_a_name_that_the_cluster_lacks_is_an_error_with_the_nearest(site, option, words):
+    site.write({"inventory.yml": RULED, "job": f"#!/bin/bash\n#SBATCH -p gpu -G1\n#SBATCH {option}\ntrue\n"})
+    result = site.pooldocs("match", "job")
+    assert (result.exit_code, "job:3: error" in result.output, words in result.output) == (1, True, True)
+    assert "Did you mean" in result.output
+
+
+def test_what_the_inventory_lacks_is_not_checked_once_for_each_cause(site):
+    job = "#!/bin/bash\n#SBATCH -p gpu -G1\n#SBATCH --time=400-00:00:00\n#SBATCH --qos=gone\n#SBATCH -C x\nhostname\n"
+    page = '{{ save("a.sbatch") }}\n{{ save("b.sbatch") }}'
+    files = {"snippets/a.sbatch": job, "snippets/b.sbatch": job, "docs/index.md": page}
+    site.write({"inventory.yml": inventory_of(A100S, [], scheduler="slurm"), **files})
+    found = sorted((finding.line, finding.code) for finding in site.open().findings)
+    assert found == [(3, "not-checked"), (4, "not-checked"), (5, "not-checked")]
+
+
+@pytest.mark.parametrize(("version", "hosts"), [("23.11.4", ["n1"]), ("26.05.1", [])])
+def test_two_ways_to_ask_for_cards_exclude_each_other_from_26_05(version, hosts):
+    pool = pool_of(A100S, scheduler="slurm", version=version)
+    assert answer(pool, "-p gpu", "--gres=gpu:2", "--gpus-per-node=2")[0] == hosts
+
+
+def test_a_resources_name_is_free_text():
+    pool = pool_of(A100S, scheduler="slurm")
+    assert answer(pool, "-p gpu", "--gpus=1", "--gres=least-vram:40g") == (["n1"], ["not-checked"])
+
+
+def test_a_script_with_crlf_is_refused_as_sbatch_does(site):
+    job = b"#!/bin/bash\r\n#SBATCH -p gpu -G1\r\nhostname\r\n"
+    result = site.write({"inventory.yml": inventory_of(A100S, scheduler="slurm"), "job": job}).pooldocs("match", "job")
+    assert (result.exit_code, "can land" in result.output, "DOS line breaks" in result.output) == (1, False, True)
+
+
+def test_a_job_without_the_pools_lines_is_a_warning():
+    pool = pool_of(A100S, scheduler="slurm", job_lines=["--qos=gpu"])
+    assert answer(pool, "-p gpu -G1") == (["n1"], ["missing-job-line"])
+    assert answer(pool, "-p gpu -G1 -q gpu") == (["n1"], [])
+
+
+def test_no_fence_names_a_partition_that_members_cannot_use(ruled):
+    assert "--partition=gpu " in slurm.fence(ruled, ruled.environments[0], ruled.models["NVIDIA L40S"])
