@@ -67,3 +67,10 @@ def test_a_campus_rehearses_with_accounting_and_amd_is_not_run(site):
     assert result.returncode == 0, result.stdout
     result = site.run("pooldocs", "test", "--stand-ins", "--model=AMD Instinct MI210", "docs/slurm-job.md")
     assert (result.returncode, "not simulated" in result.stdout) == (3, True), result.stdout
+
+
+@needs_samples
+@pytest.mark.parametrize("name", ["campus", "containers"])
+def test_no_sentence_shows_its_markup(site, name):
+    pages = site.with_series((SHARED / f"sites/{name}.yml").read_text()).open().publish().markdown
+    assert [uri for uri, text in pages.items() if re.search(r"&#96;|&#42;\w+&#42;", text)] == []

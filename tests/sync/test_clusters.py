@@ -109,3 +109,8 @@ def test_an_ad_cut_down_to_some_attributes_keeps_its_card(site):
     ad = f'GPUs = 1\nGPUs_GPU_0a0a0a0a = {card}\nMachine = "n1"\n'
     pool = write(site.replace("inventory.yml", "slurm", "htcondor"), ad)
     assert [(card.name, card.memory.mib) for card in pool.cards] == [("NVIDIA TITAN V", 12050)]
+
+
+def test_a_heading_without_rows_changes_nothing(site):
+    result = site.pooldocs("sync", "-", "--write", stdin="NODELIST|PARTITION|GRES\n")
+    assert (result.exit_code, "no row follows" in result.output, site.read("inventory.yml")) == (1, True, NO_NODES)

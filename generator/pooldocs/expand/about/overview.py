@@ -86,7 +86,7 @@ class Overview:
             PartitionRow(
                 markup("`{}` (the default)" if each.default else "`{}`", each.name),
                 (each.max_time.in_words if each.max_time else "not known") if has_times else None,
-                (each.max_gpus or "none known") if has_counts else None,
+                (each.max_gpus or "no limit known") if has_counts else None,
             )
             for each in ours
         ]

@@ -7,6 +7,7 @@ import math
 import re
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import classad2
@@ -24,6 +25,7 @@ MAX_DEPTH = 300
 _SIZE = re.compile(r"(\d{1,15}(?:\.\d{0,9})?)\s*(?:([kmgt])b?)?", re.IGNORECASE | re.ASCII)
 _VERSION = re.compile(r"[0-9]{1,3}(\.[0-9]{1,2})?")
 _SCOPE = re.compile(rf"(?i)({STRING})|\b(?:my|target)\.")
+_AGAINST_UUIDS = re.compile(r'!regexp\("([0-9a-f|-]+)", DeviceUuid\)')
 _MIB = {"k": 1 / 1024, "m": 1, "g": 1024, "t": 1024**2}
 _SHORTHANDS = {
     "gpus_minimum_capability": ("Capability", ">="),
@@ -40,10 +42,18 @@ class Condition:
     names: tuple[str, ...]  # the attributes of the slot or card that it reads
     tree: Any
 
+    @cached_property
+    def _refused_uuids(self) -> list[str]:
+        """Of a fence's clause with hundreds of them, whose pattern classad2 would compile again for each card."""
+        found = _AGAINST_UUIDS.fullmatch(self.text)
+        return found[1].split("|") if found else []
+
     def holds(self, ad: Ad) -> bool | None:
         """None if it reads a value that the inventory lacks."""
         if any(ad.get(name, 0) is None for name in self.names):
             return None
+        if self._refused_uuids and isinstance(uuid := ad.get("DeviceUuid"), str):
+            return not any(part in uuid for part in self._refused_uuids)
         scope = classad2.ClassAd({name: ad[name] for name in self.names if name in ad})
         result = self.tree.eval(scope)
         return type(result) in (bool, int, float) and bool(result)

@@ -74,6 +74,8 @@ def read(text: str, file: str) -> Observation | None:
     heading, first = found[0], text.count("\n", 0, found.start()) + 1
     lines = ((line, Spot(file, number)) for number, line in enumerate(text[found.start() :].split("\n"), first))
     rows = [(_row(heading, line, spot), spot) for line, spot in lines if line.strip() and line != heading]
+    if not rows:
+        raise truncated(file, first, "no row follows the heading", WHOLE)
     marks_default = any(row.get("PARTITION", "").endswith("*") for row, _ in rows)
     partitions = (_partition(row, spot, marks_default) for row, spot in rows if "PARTITION" in row)
     return Observation(
