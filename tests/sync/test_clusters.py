@@ -114,3 +114,11 @@ def test_an_ad_cut_down_to_some_attributes_keeps_its_card(site):
 def test_a_heading_without_rows_changes_nothing(site):
     result = site.pooldocs("sync", "-", "--write", stdin="NODELIST|PARTITION|GRES\n")
     assert (result.exit_code, "no row follows" in result.output, site.read("inventory.yml")) == (1, True, NO_NODES)
+
+
+def test_the_memory_that_a_card_advertises_replaces_the_nominal_and_stays(site):
+    card = '[ Id = "GPU-0a0a0a0a"; DeviceName = "NVIDIA A100-SXM4-40GB"; GlobalMemoryMb = 40536 ]'
+    ad = f'Machine = "n1"\nTotalGPUs = 1\nAssignedGPUs = "GPU-0a0a0a0a"\nGPUs_GPU_0a0a0a0a = {card}\n'
+    assert write(with_hosts(site, ["n1: {gpus: [{name: A100-SXM4-40GB}]}"]), ad).cards[0].memory == 40536
+    nominal = smi("NVIDIA A100-SXM4-40GB, 40960 MiB", columns="name, memory.total [MiB]")
+    assert write(site, nominal, "--host", "n1").cards[0].memory == 40536
