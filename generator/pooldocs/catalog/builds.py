@@ -11,9 +11,8 @@ from pooldocs.catalog.frameworks import JAX, TENSORFLOW, TORCH, Framework
 from pooldocs.catalog.tables import rows
 
 ARCH = "x86_64"  # of every wheel in the catalog
-_FIRST_ARM_WHEEL_WITH_CUDA = Version(
-    "2.11"
-)  # on PyPI. The earlier ones have 60 to 140 MB, which leaves no room for it.
+# On PyPI. The earlier ones have 60 to 140 MB, which leaves no room for it.
+_FIRST_ARM_WHEEL_WITH_CUDA = Version("2.11")
 
 
 def _plain(version: Version) -> Version:

@@ -73,10 +73,14 @@ def _main_library(framework: Framework, libraries: Sequence[Reading]) -> Binary 
     return main.binary if main and main.binary.counts else None
 
 
+def _without_code(build: Build) -> Build:
+    return replace(build, cuda=None, machine_code=(), ptx=(), confidence="binary")
+
+
 def _with_code(build: Build, targets: Iterable[str], cuda: str | None) -> Build:
     machine_code, ptx = catalog.parse_architectures(" ".join(catalog.in_order(targets)))
     if build.cpu_only:
-        return replace(build, cuda=None, machine_code=(), ptx=(), confidence="binary")
+        return _without_code(build)
     if not (machine_code or ptx):
         return replace(build, cuda=cuda, machine_code=None, ptx=None, confidence="unknown")
     return replace(build, cuda=cuda, machine_code=machine_code, ptx=ptx, confidence="binary")
@@ -91,11 +95,10 @@ def _torch(files: Files, libraries: Sequence[Reading]) -> Build | None:
     cuda = stated.get("cuda")
     if "__version__" not in stated or not re.fullmatch(r"\d+\.\d+", cuda or "0.0"):
         raise ValueError("torch/version.py does not tell the build")
-    build = catalog.reported_build(
-        re.sub(r"\.post\d{3,}", "", stated["__version__"]), cuda
-    )  # conda-forge's build number
+    version = re.sub(r"\.post\d{3,}", "", stated["__version__"])  # conda-forge's build number
+    build = catalog.reported_build(version, cuda)
     if cuda is None:
-        return replace(build, cuda=None, machine_code=(), ptx=(), confidence="binary")
+        return _without_code(build)
     targets = set(_torchs_own_list(files, folder))
     if main := _main_library(TORCH, libraries):
         # A few kernels have targets of their own. The list tells those apart, if the library bears it out.

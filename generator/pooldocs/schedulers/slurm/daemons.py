@@ -69,10 +69,8 @@ def _rules(pool: Pool) -> list[str]:
 def rehearsal_files(
     pool: Pool, machines: Sequence[Machine], machine: Machine, bare: bool, commands: str = ""
 ) -> dict[str, str]:
-    controller, keeps_accounts = (
-        next(other for other in machines if other.manager),
-        accounting.is_needed(pool, commands),
-    )
+    controller = next(other for other in machines if other.manager)
+    keeps_accounts = accounting.is_needed(pool, commands)
     files = {
         "cgroup.conf": ["CgroupPlugin=disabled"],
         "task_prolog.sh": (REHEARSAL / "task_prolog.sh").read_text().splitlines(),
