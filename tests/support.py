@@ -102,6 +102,10 @@ OWN_MOUNTS = {"source": REPOSITORY / "generator", "own-packages": Path(sysconfig
 OWN_PATH = "PYTHONPATH=/opt/pooldocs/source:/opt/pooldocs/own-packages"
 
 
+def files_of(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -135,6 +139,15 @@ class SiteFolder:
             shutil.copytree(REPOSITORY / name, self.folder / name, dirs_exist_ok=True)
         shutil.copy(REPOSITORY / "mkdocs.yml", self.folder)
         return self.write({"inventory.yml": inventory})
+
+    def with_packaged_series(self, inventory=EXAMPLE, records=False, **options):
+        """With no page of its own."""
+        if records:
+            shutil.copytree(REPOSITORY / "records", self.folder / "records")
+        (self.folder / "docs/index.md").unlink(missing_ok=True)
+        plugins = [{"pooldocs": {"series": True, **options}}]
+        config = json.dumps({"site_name": "Lab", "validation": {"anchors": "warn"}, "plugins": plugins}, indent=1)
+        return self.write({"inventory.yml": inventory, "mkdocs.yml": config})
 
     def open(self):
         return open_site(self.folder)

@@ -1,8 +1,14 @@
-"""The one reader of pages and snippets. Within one opening of a site, each file is read once."""
+"""The one reader of pages and snippets. Within one opening of a site, each file is read once.
+
+A site that takes the series has its pages and snippets too, at the paths that copies would have. A file of the site's
+own at such a path is an *override*, and is read instead.
+"""
 
 import os
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -10,8 +16,9 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from pooldocs import series
 from pooldocs.base.codes import Code
-from pooldocs.base.files import MIB, read_text
+from pooldocs.base.files import MIB, files_below, is_leftover, read_text
 from pooldocs.base.findings import BadInput, Mistake
 from pooldocs.base.wording import suggestion
 
@@ -21,6 +28,10 @@ MAX_SNIPPET = MIB
 # Both as MkDocs has them.
 PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 _ALWAYS_EXCLUDED = GitIgnoreSpec.from_lines([".*", "/templates/"])
+
+KEPT = "snippets/kept"  # has a folder for each page that keeps its own versions of the series' snippets
+_QUOTED = re.compile(r"""["']([^"'\n]+)(?=["'])""")
+_USES_BLOCKS = re.compile(r"\{%[-+]?\s*(?:block|extends)\s")
 
 
 @dataclass(frozen=True)
@@ -32,13 +43,13 @@ class Settings:
     excluded: GitIgnoreSpec | None = None
     drafts: GitIgnoreSpec | None = None  # where they are not shown
     baseline: str | None = None  # of the findings in plain pages
+    unlisted: GitIgnoreSpec | None = None  # `not_in_nav`
+    selection: series.Selection | None = None
 
 
-def files_below(root: Path, follow_links: bool = False) -> Iterator[str]:
-    for folder, folders, names in os.walk(root, followlinks=follow_links):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
-        start = Path(folder).relative_to(root).as_posix()
-        yield from (posixpath.normpath(f"{start}/{name}") for name in sorted(names))
+def kept_path(path: str, uri: str) -> str:
+    """Where this page keeps its own version of a snippet."""
+    return f"{KEPT}/{posixpath.splitext(uri)[0]}/{path.removeprefix('snippets/')}"
 
 
 class Sources:
@@ -51,32 +62,74 @@ class Sources:
         self._snippet_folder = (folder / "snippets").resolve()
         self._excluded = _ALWAYS_EXCLUDED + settings.excluded if settings.excluded else _ALWAYS_EXCLUDED
 
+    @cached_property
+    def originals(self) -> dict[str, str]:
+        """The series' name for each path at which it has a file. Its pages are there once more, to be extended."""
+        selection = self.settings.selection
+        if not selection:
+            return {}
+        found = {name: name for name in series.names() if name.startswith("snippets/")}
+        for page in series.page_names():
+            found[self.page_path(selection.uri_of(page))] = found[series.PARENTS + page] = f"docs/{page}"
+        return found
+
+    def path_of(self, name: str) -> str:
+        """Where this site has a file of the series."""
+        return next(path for path, original in self.originals.items() if original == name)
+
+    def is_packaged(self, path: str) -> bool:
+        """Whether its text comes from the series."""
+        return path in self.originals and (path.startswith(series.PARENTS) or not os.path.lexists(self.folder / path))
+
     def text(self, path: str, limit: int) -> str:
         """Raises BadInput."""
         if path not in self._texts:
-            self._texts[path] = read_text(self.folder / path, path, limit)
+            file = series.ROOT / self.originals[path] if self.is_packaged(path) else self.folder / path
+            self._texts[path] = read_text(file, path, limit)
         return self._texts[path]
 
     @cached_property
     def docs_files(self) -> dict[str, Path]:
-        """Pages and all else in the docs folder, by uri."""
+        """Pages and all else that is really in the docs folder, by uri."""
         docs = self.folder / self.settings.docs
         return {uri: docs / uri for uri in files_below(docs, follow_links=True)}
 
+    @cached_property
+    def packaged_uris(self) -> list[str]:
+        """Of the series' pages that the site has no file for, wanted or not."""
+        selection = self.settings.selection
+        uris = map(selection.uri_of, series.page_names()) if selection else ()
+        return [uri for uri in uris if self.is_packaged(self.page_path(uri))]
+
+    def _is_derived(self, uri: str) -> bool:
+        """Whether it is an override that was ejected or that extends a page, and not just a namesake."""
+        with suppress(BadInput):
+            return self.page_path(uri) in self.originals and bool(_USES_BLOCKS.search(self.page(uri)))
+        return False
+
     def page_uris(self) -> list[str]:
-        """Those that the `pages` option names, hidden ones too."""
+        """Those that the `pages` option names, and the series'. Hidden ones too."""
         # `*` also matches `/`, so `**/` adds nothing. A glob may start at the docs folder or at its parent.
         globs = [glob.replace("**/", "*").removeprefix("./") for glob in self.settings.pages]
         docs = (self.folder / self.settings.docs).name
-        return [
-            uri
-            for uri in self.docs_files
-            if uri.endswith(PAGE_ENDINGS)
-            and any(fnmatchcase(uri, glob) or fnmatchcase(f"{docs}/{uri}", glob) for glob in globs)
-        ]
+
+        def is_named(uri: str) -> bool:
+            return any(fnmatchcase(uri, glob) or fnmatchcase(f"{docs}/{uri}", glob) for glob in globs)
+
+        own = (uri for uri in self.docs_files if uri.endswith(PAGE_ENDINGS))
+        return [*(uri for uri in own if is_named(uri) or self._is_derived(uri)), *self.packaged_uris]
+
+    def _is_unwanted(self, uri: str) -> bool:
+        """Of a packaged page. To MkDocs, a README.md is a home page too."""
+        selection = self.settings.selection
+        page = selection.page_at(uri) if selection else None
+        readme = posixpath.join(posixpath.dirname(uri), "README.md")
+        return not page or (page == series.HOME and readme in self.docs_files and not self.is_hidden(readme))
 
     def is_hidden(self, uri: str) -> bool:
-        """Whether MkDocs keeps this file out of the site."""
+        """Whether mkdocs.yml keeps this file out of the site."""
+        if uri in self.packaged_uris and self._is_unwanted(uri):
+            return True
         folder, name = posixpath.split(uri)
         index = posixpath.join(folder, "index.md")
         if name == "README.md" and index in self.docs_files and not self.is_hidden(index):
@@ -90,23 +143,52 @@ class Sources:
     def page(self, uri: str) -> str:
         return self.text(self.page_path(uri), MAX_PAGE)
 
-    def snippet_paths(self) -> list[str]:
-        """Every snippet, without what editors leave beside them."""
-        paths = (f"snippets/{name}" for name in files_below(self._snippet_folder))
-        return sorted(path for path in paths if "/." not in path and not path.endswith("~"))
+    @cached_property
+    def own_snippets(self) -> frozenset[str]:
+        """The paths of those that are really in the site's folder."""
+        return frozenset(f"snippets/{name}" for name in files_below(self._snippet_folder) if not is_leftover(name))
+
+    @cached_property
+    def all_snippets(self) -> frozenset[str]:
+        return self.own_snippets.union(path for path in self.originals if path.startswith("snippets/"))
+
+    @cached_property
+    def kept_snippets(self) -> frozenset[str]:
+        """They count only in a site that takes the series."""
+        return frozenset(path for path in self.own_snippets if self.originals and path.startswith(f"{KEPT}/"))
+
+    def snippet_for(self, path: str, keeper: str | None) -> str:
+        """The path of the file that serves. `keeper` is the uri of the asking page, unless that follows the series."""
+        return kept_path(path, keeper) if keeper and kept_path(path, keeper) in self.kept_snippets else path
+
+    def snippets_named(self, texts: Iterable[str], keeper: str | None = None) -> set[str]:
+        """In quotes in these texts, or in a template that is named in turn. So any branch counts, taken or not."""
+        named: set[str] = set()
+        unread = list(texts)
+        while unread:
+            paths = {self.snippet_for(f"snippets/{name}", keeper) for name in _QUOTED.findall(unread.pop())}
+            for path in (paths & self.all_snippets) - named:
+                named.add(path)
+                with suppress(BadInput):
+                    unread.append(self.text(path, MAX_SNIPPET) if path.endswith((".md", ".j2")) else "")
+        return named
 
     def snippet(self, path: str) -> str:
         """Raises Mistake if the page has named a wrong one, and BadInput if it cannot be read."""
         if path not in self.snippets:
-            file = self.folder / path
-            if not path.isprintable() or not file.resolve().is_relative_to(self._snippet_folder):
-                raise Mistake(f"`{path}` is outside snippets/.", "Move the file there.", Code.BAD_PATH)
-            if not file.is_file():
-                known = (known.removeprefix("snippets/") for known in self.snippet_paths())
-                fix = suggestion(path.removeprefix("snippets/"), known, "snippets")
-                raise Mistake(f"There is no file {path}.", fix, Code.NO_SNIPPET)
+            if not self.is_packaged(path):
+                self._check_own(path)
             self.snippets[path] = self.text(path, MAX_SNIPPET)
         return self.snippets[path]
+
+    def _check_own(self, path: str) -> None:
+        file = self.folder / path
+        if not path.isprintable() or not file.resolve().is_relative_to(self._snippet_folder):
+            raise Mistake(f"`{path}` is outside snippets/.", "Move the file there.", Code.BAD_PATH)
+        if not file.is_file():
+            known = (known.removeprefix("snippets/") for known in sorted(self.all_snippets))
+            fix = suggestion(path.removeprefix("snippets/"), known, "snippets")
+            raise Mistake(f"There is no file {path}.", fix, Code.NO_SNIPPET)
 
     def reuse(self, snippets: Mapping[str, str]) -> bool:
         """Whether these, from an earlier opening, still have these texts. Then they count as asked for."""

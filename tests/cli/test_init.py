@@ -12,11 +12,7 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from pooldocs.inventory.json_schema import json_schema
-from support import EXAMPLE, LAB, REPOSITORY, SiteFolder
-
-
-def files_of(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from support import EXAMPLE, LAB, REPOSITORY, SiteFolder, files_of
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ Severity = Literal["error", "warning"]
 _INPUT = "Files and the inventory"
 _BUILDS = "Builds, cards and drivers"
 _PAGES = "Pages and snippets"
+_SERIES = "The packaged series"
 _PLAIN = "Plain docs"
 _JOBS = "Submit files and batch scripts"
 _CWL = "CWL"
@@ -50,7 +51,7 @@ class Code(StrEnum):
     # fmt: off
     UNREADABLE = "unreadable", _error(_INPUT, "The file cannot be opened, or is not UTF-8 text")
     UNWRITABLE = "unwritable", _error(_INPUT, "The file could not be replaced, and is as it was")
-    EXISTS = "exists", _error(_INPUT, "`init` or `render` would overwrite something, and wrote nothing")
+    EXISTS = "exists", _error(_INPUT, "`new`, `init`, `eject` or `render` would overwrite something, and wrote nothing")
     LIMIT = "limit", _error(_INPUT, "Input is past one of the [limits](performance.md#limits)")
     NO_INVENTORY = "no-inventory", _error(_INPUT, "The folder has no inventory")
     TWO_INVENTORIES = "two-inventories", _error(_INPUT, "It has both `inventory.yml` and `inventory.yaml`")
@@ -98,6 +99,12 @@ class Code(StrEnum):
     STALE_PIN = "stale-pin", _warning(_PAGES, "It names a version of a framework, or a `cuNNN` that is not pinned")
     TYPED_CODE = "typed-code", _warning(_PAGES, "A tutorial has a code block that comes from no snippet")
     UNUSED_SNIPPET = "unused-snippet", _warning(_PAGES, "No page uses the snippet")
+
+    NO_BLOCK = "no-block", _error(_SERIES, "A page that extends one of the series fills a block which that lacks, or has text outside any block")
+    NO_SERIES = "no-series", _error(_SERIES, "The site does not take the series, or `upgrade` finds no copy of it")
+    SAME_ADDRESS = "same-address", _error(_SERIES, "A page of the site has the address of one of the series")
+    CHANGED_ORIGINAL = "changed-original", _warning(_SERIES, "The series has changed a page, block or snippet that the site replaces")
+    DAMAGED_LOCK = "damaged-lock", _warning(_SERIES, "`series.lock` cannot be read, so no override is compared with its original")
 
     STALE_PARTITION = "stale-partition", _warning(_PLAIN, "The text names a partition that no pool has")
     STALE_MODULE = "stale-module", _warning(_PLAIN, "It loads another version of a module than the inventory's environments do")

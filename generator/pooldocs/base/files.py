@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import posixpath
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -17,6 +18,18 @@ MIB = 1024 * 1024
 def cache_folder() -> Path:
     """Holds only what can be made again."""
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "pooldocs"
+
+
+def files_below(root: Path, follow_links: bool = False) -> Iterator[str]:
+    for folder, folders, names in os.walk(root, followlinks=follow_links):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        start = Path(folder).relative_to(root).as_posix()
+        yield from (posixpath.normpath(f"{start}/{name}") for name in sorted(names))
+
+
+def is_leftover(path: str) -> bool:
+    """Whether it is what an editor leaves beside a file."""
+    return "/." in f"/{path}" or path.endswith("~")
 
 
 def read_text(path: Path, shown_as: str, limit: int = 4 * MIB) -> str:

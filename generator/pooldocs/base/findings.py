@@ -19,6 +19,13 @@ class Finding:
     fatal: bool = False  # a warning that leaves this command nothing to do
     once: bool = False  # its cause is the inventory's, so a site reports it at only one place
     lenient: bool = False  # an error in a site's plain page, which must not stop the build
+    from_release: bool = False  # a warning that a new pooldocs can bring, which must not stop a strict build
+    origins: tuple[str, ...] = ()  # the packaged files in which it arose, where it names a file of the site instead
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """Those that it is about."""
+        return self.origins or (self.file,)
 
     @property
     def severity(self) -> Severity:

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 
 from pooldocs import catalog
 from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
-from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
 from pooldocs.checks.cards import Stock, title_of
 from pooldocs.inventory import Inventory
 from pooldocs.languages.markdown import fences
-from pooldocs.sources import MAX_SNIPPET, Sources
+from pooldocs.sources import MAX_PAGE, Sources
 from pooldocs.tutorial import Page
 
 _RELEASE = r"[ =`*v-]{1,4}([012]\.\d{1,2}(?:\.\d{1,2})?)\b"
@@ -22,7 +21,6 @@ _VERSIONS = {
     catalog.JAX: re.compile(rf"(?i)\bjax(?:\[[\w-]+\])?{_RELEASE}"),
 }
 _VARIANT = re.compile(r"\bcu\d{3}\b")
-_QUOTED = re.compile(r"""["']([^"'\n]+)(?=["'])""")
 _DIGIT = re.compile(r"\d")
 _ALLOW = "If it is deliberate, put `pooldocs: allow {}` in a comment on this line or the one above."
 
@@ -62,7 +60,7 @@ def check_prose(
 ) -> list[Finding]:
     """Reads sources, not what they render to: whatever the inventory or the catalog supplies is right."""
     facts, findings = _Facts(inventory, cache), []
-    ours = [page for page in pages if page.published and not page.exempt]
+    ours = [page for page in pages if page.published and not (page.exempt or page.packaged)]
     for file, source in [*((page.path, page.source) for page in ours), *snippets.items()]:
         for code, line, message, fix in facts.stale(source):
             findings.append(Finding(code, file, line, message, f"{fix} {_ALLOW.format(code)}"))
@@ -75,22 +73,12 @@ def check_prose(
     return findings
 
 
-def _named_snippets(sources: Sources, pages: Sequence[Page], paths: set[str]) -> set[str]:
-    """By a page, or by a template that is named in turn."""
-    named: set[str] = set()
-    unread = [page.source for page in pages]
-    while unread:
-        for path in ({f"snippets/{name}" for name in _QUOTED.findall(unread.pop())} & paths) - named:
-            named.add(path)
-            with suppress(BadInput):
-                unread.append(sources.text(path, MAX_SNIPPET) if path.endswith((".md", ".j2")) else "")
-    return named
-
-
 def check_unused(sources: Sources, pages: Sequence[Page]) -> list[Finding]:
     """A snippet also counts as used where it is named in a branch that this inventory does not take."""
-    paths = set(sources.snippet_paths())
-    if unused := paths - set(sources.snippets):
-        unused -= _named_snippets(sources, pages, paths)
+    unused = set(sources.own_snippets) - set(sources.snippets)
+    for page in pages:
+        if unused:
+            parent = sources.text(page.extends, MAX_PAGE) if page.extends else ""
+            unused -= sources.snippets_named([page.source, parent], page.keeper)
     fix = f"Use or delete it. {_ALLOW.format(Code.UNUSED_SNIPPET)}"
     return [Finding(Code.UNUSED_SNIPPET, path, 1, "No page uses this snippet.", fix) for path in sorted(unused)]

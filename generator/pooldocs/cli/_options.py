@@ -1,6 +1,7 @@
 """What several subcommands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import click
 
@@ -10,6 +11,8 @@ from pooldocs.inventory import Inventory, Pool
 pool_option = click.option(
     "--pool", "pool_name", metavar="NAME", help="The pool to work on. Default: the first pool that fits."
 )
+new_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+example_option = click.option("--example", is_flag=True, help="With the invented example pools and their records.")
 
 
 def choose_pool(inventory: Inventory, name: str | None, fits: Callable[[Pool], object] = bool) -> Pool:

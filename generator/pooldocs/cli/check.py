@@ -1,5 +1,6 @@
 """`pooldocs check`"""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from pooldocs.base.findings import FORMATS, BadInput, Finding, errors, in_groups
 from pooldocs.base.wording import counted
 from pooldocs.cli._plain_docs import Options, check_paths
 from pooldocs.inventory import values
+from pooldocs.series import LOCK
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -21,10 +23,34 @@ def _patterns(context: click.Context, option: click.Parameter, patterns: Sequenc
         raise click.BadParameter(str(problem)) from None
 
 
-def _of_the_site() -> list[Finding]:
+def _of_the_site() -> tuple[list[Finding], list[str]]:
     from pooldocs.site import open_site  # with Jinja, which plain docs do without
 
-    return open_site(Path.cwd()).findings
+    site = open_site(Path.cwd())
+    is_blind = site.overrides and not (site.folder / LOCK).exists()
+    note = f"Without {LOCK}, nothing tells you when an override's original changes. `pooldocs diff --accept` writes it."
+    return site.findings, [note] if is_blind else []
+
+
+def _of_packaged_pages(paths: Sequence[Path]) -> list[Finding]:
+    """Any other path that does not exist is a misuse."""
+    from pooldocs.site import open_site, read_config
+
+    site = open_site(Path.cwd()) if read_config(Path.cwd()).settings().selection else None
+    findings: list[Finding] = []
+    for path in paths:
+        if not (site and (pages := site.pages_called(str(path)))):
+            raise click.BadParameter(f"Path '{path}' does not exist.", param_hint="'[PATH]...'")
+        findings += (finding for page in pages for finding in site.findings_about(page))
+    return list(dict.fromkeys(findings))
+
+
+def _of_paths(paths: Sequence[Path], options: Options) -> tuple[list[Finding], list[str]]:
+    files = [path for path in paths if os.access(path, os.F_OK)]
+    absent = [path for path in paths if not os.access(path, os.F_OK)]
+    packaged = _of_packaged_pages(absent) if absent else []
+    findings, notes = check_paths(files, options) if files else ([], [])
+    return packaged + findings, notes
 
 
 def _findings(paths: Sequence[Path], options: Options) -> tuple[list[Finding], list[str]]:
@@ -33,13 +59,13 @@ def _findings(paths: Sequence[Path], options: Options) -> tuple[list[Finding], l
     if not paths and (options.inventory or options.pool or options.exclude or options.baseline):
         raise click.UsageError("These options are for plain docs. Name their folder: pooldocs check docs ...")
     try:
-        return check_paths(paths, options) if paths else (_of_the_site(), [])
+        return _of_paths(paths, options) if paths else _of_the_site()
     except BadInput as problem:
         return list(problem.findings), []
 
 
 @click.command("check")
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path))
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False, path_type=Path))
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--format", "style", type=click.Choice(list(FORMATS)), default="text", help="`github` gives annotations.")
 @click.option("--inventory", type=_FILE, help="Default: the one here, or in or above the first PATH.")

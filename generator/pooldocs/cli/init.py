@@ -1,34 +1,19 @@
 """`pooldocs init`"""
 
-import shlex
 from pathlib import Path
 
 import click
 
-from pooldocs.export.new_site import REQUIREMENTS, requirement, site_files, write_new
-
-_READ = "mkdocs serve", "read the site in a browser"
-_NEXT_FOR_EXAMPLE = [_READ, ("pooldocs test", "rehearse the tutorials")]
-_NEXT = [
-    ("pooldocs sync --write", "list your workers in inventory.yml; run it where members submit"),
-    ("pooldocs wheels", "find a PyTorch build for their cards, then add it under `environments`"),
-    _READ,
-    ("pooldocs test --record", "rehearse the tutorials, so that they show their output"),
-]
+from pooldocs.cli._options import example_option, new_folder
+from pooldocs.cli._starting import start_site
 
 
 @click.command("init")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--example", is_flag=True, help="With the invented example pools and their records.")
+@new_folder
+@example_option
 def command(folder: Path, example: bool) -> None:
-    """Write a new lab's site into DIR, with the whole series. Nothing is overwritten."""
-    files = site_files(example)
-    write_new(folder, files)
-    click.echo(f"Wrote {len(files)} files to {folder}. Next:\n\n  cd {shlex.quote(str(folder))}")
-    for step, why in _NEXT_FOR_EXAMPLE if example else _NEXT:
-        click.echo(f"  {step:<24}# {why}")
-    click.echo("\nWRITING.md there shows how to add a tutorial of your own.")
-    if not example:
-        click.echo("For a Slurm cluster, first write `scheduler: slurm` in inventory.yml.")
-    if "file://" in requirement():
-        click.echo(f"This pooldocs came from a local path. Before you push, give GitHub its address in {REQUIREMENTS}.")
+    """Write a new lab's site into DIR, with copies of the whole series. Nothing is overwritten.
+
+    The copies do not change with pooldocs. `pooldocs new` writes a site that does.
+    """
+    start_site(folder, example, with_copies=True)

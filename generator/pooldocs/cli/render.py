@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
+from pooldocs.cli._options import new_folder
 from pooldocs.export.plain import write_plain_site
 from pooldocs.site import open_site
 
 
 @click.command("render")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@new_folder
 def command(folder: Path) -> None:
     """Write a plain site into DIR, which MkDocs or Zensical builds without pooldocs."""
     site = open_site(Path.cwd())

@@ -23,13 +23,11 @@ from pooldocs.tutorial import Page, Run, Trouble, Walk
 
 
 def _pages(site: Site, names: Sequence[str]) -> list[Page]:
-    """A template's name stands for its page for each pool."""
-    by_file = {(site.folder / same[0].path).resolve(): same for same in grouped(site.pages, lambda page: page.path)}
     for name in names:
-        if Path(name).resolve() not in by_file:
+        if not site.pages_called(name):
             hint = suggestion(name, (page.path for page in site.pages), "pages")
             raise click.BadParameter(f"`{name}` is not a page of this site. {hint}", param_hint="PAGE")
-    return list(dict.fromkeys(page for name in names for page in by_file[Path(name).resolve()])) or site.pages
+    return list(dict.fromkeys(page for name in names for page in site.pages_called(name))) or site.pages
 
 
 def _walks(site: Site, pages: Sequence[Page], live: bool, pool_name: str | None) -> list[Walk]:
@@ -56,10 +54,12 @@ def _once(walks: list[Walk]) -> list[Walk]:
 
 def _no_walk(site: Site, pages: Sequence[Page], live: bool) -> Finding:
     page = "a page with a `run` step and `live: true`" if live else "a page with a `run` step"
-    fix = f"A walk needs {page}, and a pool that has its `needs`."
-    return Finding(
-        Code.NO_WALK, pages[0].path if len(pages) == 1 else site.inventory.file, 1, "There is no walk to take.", fix
-    )
+    message, fix = "There is no walk to take.", f"A walk needs {page}, and a pool that has its `needs`."
+    if all(page.packaged and page.hidden for page in pages):
+        return Finding(Code.NO_WALK, "mkdocs.yml", 1, message, "Add the page to the plugin's `series`, or unhide it.")
+    if len(pages) == 1:
+        return site.at_its_cause(Finding(Code.NO_WALK, pages[0].path, 1, message, fix), pages[0])
+    return Finding(Code.NO_WALK, site.inventory.file, 1, message, fix)
 
 
 def _summary(results: Sequence[Result]) -> str:
@@ -163,7 +163,7 @@ def command(
         walks, others = _walks(site, pages, live, pool_name), {page.path for page in site.pages if page not in pages}
         walks = _for_model(walks, model) if model is not None else walks
         walks = _once(walks) if once else walks
-        failures += (finding for finding in errors(site.findings) if finding.file not in others)
+        failures += (finding for finding in errors(site.findings) if not others.issuperset(finding.files))
         if not walks and not failures:
             failures.append(_no_walk(site, pages, live))
         # A rehearsal shows what a static error does. The real pool is not troubled with one.
@@ -178,8 +178,10 @@ def command(
                         results = rehearse(walks, stage, observer, supplies=supplies, stock_intervals=stock_intervals)
                     else:
                         results = run_live(walks, observer, wait, max_jobs)
-        for result in results if record else ():
-            if file := record_result(result, site.folder):
+        for result in results:
+            if result.finding:
+                result.finding = site.at_its_cause(result.finding, site.page_of(result.walk), result.walk)
+            if record and (file := record_result(result, site.folder)):
                 click.echo(f"Wrote {file}")
     except BadInput as problem:
         failures += problem.findings

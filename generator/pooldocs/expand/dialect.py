@@ -3,7 +3,7 @@
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set, ValuesView
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
@@ -158,7 +158,9 @@ def _raw_if_foreign(found: re.Match[str]) -> str:
     return f"{{% raw %}}{found[0]}{{% endraw %}}" if INCLUDE_MARKDOWN.fullmatch(found[0]) else found[0]
 
 
-def _compile(source: str, file: str, skipped_lines: int) -> CodeType:
+@contextmanager
+def _reading(source: str, file: str, skipped_lines: int) -> Iterator[nodes.Template]:
+    """Gives its tree. A syntax error, there or in what is done with the tree, becomes BadInput."""
     if re.search(_LOOKS_LIKE_A_COMMENT, source):
         source = _COMMENT_OR_NOT.sub(lambda found: "{% raw %}{#{% endraw %}" if found["literal"] else found[0], source)
     if INCLUDE_MARKDOWN.search(source):
@@ -167,10 +169,20 @@ def _compile(source: str, file: str, skipped_lines: int) -> CodeType:
     try:
         if source.count("{#") > source.count("#}"):  # the comments that are added below would close the author's
             _JINJA.parse(above + source)
-        tree = _Rewriter(file).visit(_JINJA.parse(above + _TAGS_ALONE.sub(_without_line, source), file, file))
-        return _JINJA.compile(tree.set_environment(_JINJA), file, file)
+        yield _JINJA.parse(above + _TAGS_ALONE.sub(_without_line, source), file, file)
     except jinja2.TemplateSyntaxError as problem:
         raise BadInput(explained(problem, above + source, file, _JINJA)) from None
+
+
+def parsed(source: str, file: str, skipped_lines: int) -> nodes.Template:
+    """Raises BadInput."""
+    with _reading(source, file, skipped_lines) as tree:
+        return tree
+
+
+def _compile(source: str, file: str, skipped_lines: int) -> CodeType:
+    with _reading(source, file, skipped_lines) as tree:
+        return _JINJA.compile(_Rewriter(file).visit(tree).set_environment(_JINJA), file, file)
 
 
 def compiled(source: str, file: str, skipped_lines: int) -> CodeType:

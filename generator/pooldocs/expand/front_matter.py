@@ -113,21 +113,33 @@ class FrontMatter(Entry):
             yield f"needs: {', '.join(asked)}" if asked else "per_environment: true"
 
 
-def read_front_matter(source: str, file: str) -> tuple[str, FrontMatter]:
-    """The block as written, and our keys in it. Other keys are MkDocs's, unless they look like ours misspelt."""
-    block = found[0] if (found := _BLOCK.match(source)) else ""
+def block_of(source: str) -> str:
+    """What looks like front matter, with its `---` lines."""
+    return found[0] if (found := _BLOCK.match(source)) else ""
+
+
+def read_front_matter(source: str, file: str, inherited: str = "") -> tuple[str, FrontMatter]:
+    """The block as written, and our keys in it. Other keys are MkDocs's, unless they look like ours misspelt.
+
+    A key that it lacks is as in the block `inherited`."""
+    block = block_of(source)
+    defaults = parse_tree(inherited, file)[0] if inherited else None
+    default = FrontMatter.model_validate(defaults) if defaults else FrontMatter.model_construct()
     keys = FrontMatter.model_fields
     try:
         tree, findings = parse_tree(block, file)
     except BadInput:
         if re.search(rf"^({'|'.join(keys)}):", block, re.MULTILINE):
             raise
-        return "", FrontMatter.model_construct()  # a rule above prose, and no front matter
+        return "", default  # a rule above prose, and no front matter
     if not isinstance(tree, Mapping):
-        return "", FrontMatter.model_construct()
+        return "", default
     for key in [key for key in tree if key.lower() not in keys]:
         if close := difflib.get_close_matches(key.lower(), keys, n=1, cutoff=0.88):
             message = f"{key}: this key is not known."
             findings.append(Finding(Code.UNKNOWN_KEY, file, tree.lines[key], message, f"Did you mean `{close[0]}`?"))
         del tree[key]
+    if isinstance(defaults, Mapping):
+        for key in defaults.keys() - {key.lower() for key in tree}:
+            tree[key], tree.lines[key] = defaults[key], 1
     return block, validated(FrontMatter, tree, file, findings)

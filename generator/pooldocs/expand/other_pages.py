@@ -1,5 +1,6 @@
 """What a template may ask about the site's pages. It names each by its template's path from the docs folder."""
 
+import posixpath
 from dataclasses import dataclass
 
 from pooldocs.base.findings import Mistake
@@ -9,13 +10,21 @@ from pooldocs.tutorial import Contents, Page
 
 @dataclass(frozen=True)
 class OtherPages:
-    """Where no pool is given, a `per_pool` page asks about its own, and any other page about any."""
+    """Where no pool is given, a `per_pool` page asks about its own, and any other page about any.
+
+    In the folder of the series, the series' pages go by their own names, as they do in links."""
 
     here: Page
     contents: Contents
+    series_folder: str
+
+    def _uri(self, name: str) -> str:
+        is_beside = posixpath.dirname(self.here.uri) == self.series_folder
+        beside = posixpath.join(self.series_folder, name)
+        return beside if is_beside and self.contents.is_of_series(beside) else name
 
     def _find(self, uri: str, pool: Pool | None) -> Page | None:
-        return self.contents.page_for(uri, pool or self.here.pool)
+        return self.contents.page_for(self._uri(uri), pool or self.here.pool)
 
     def has_page(self, uri: str, pool: Pool | None = None) -> bool:
         return self._find(uri, pool) is not None
@@ -23,7 +32,9 @@ class OtherPages:
     def address(self, uri: str, pool: Pool | None = None) -> str:
         """That of a page which is left out stays as it is, so that a link to it is taken out."""
         page = self._find(uri, pool)
-        return page.uri if page else uri
+        if page is None:
+            return uri
+        return page.uri if self._uri(uri) == uri else posixpath.basename(page.uri)
 
     def part(self, uri: str | None = None, pool: Pool | None = None) -> str:
         """Such as `Part 3`."""

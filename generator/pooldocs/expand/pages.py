@@ -1,5 +1,6 @@
 """Plans each page's walks, and renders its template for each of them."""
 
+import itertools
 import posixpath
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.wording import slug, suggestion
 from pooldocs.expand.calls import Calls
 from pooldocs.expand.context import context_for
+from pooldocs.expand.extending import inherited, parent_of
 from pooldocs.expand.front_matter import FrontMatter, read_front_matter
 from pooldocs.expand.other_pages import OtherPages
 from pooldocs.expand.prose import with_prose
@@ -92,14 +94,18 @@ def _with_walks(page: Page, front: FrontMatter, pools: Sequence[Pool]) -> Page:
 
 def _plan(uri: str, sources: Sources, inventory: Inventory) -> list[Page]:
     """A template's page with blank walks, or its page for each pool."""
-    page = Page(sources.page_path(uri), uri, "")
+    path = sources.page_path(uri)
+    packaged = sources.is_packaged(path)
+    page = Page(path, uri, "", packaged=packaged, overrides=path in sources.originals and not packaged)
     if sources.is_hidden(uri):
         with suppress(BadInput):  # it is read only for the snippets that it names
             page = replace(page, source=sources.page(uri))
+            page = replace(page, extends=parent_of(page, sources))
         return [replace(page, hidden=True)]
     try:
         page = replace(page, source=sources.page(uri))
-        block, front = read_front_matter(page.source, page.path)
+        page = replace(page, extends=parent_of(page, sources))
+        block, front = read_front_matter(page.source, page.path, inherited(page, sources))
         _check_names(front, page, inventory)
     except BadInput as problem:
         return [replace(page, findings=problem.findings)]
@@ -107,6 +113,8 @@ def _plan(uri: str, sources: Sources, inventory: Inventory) -> list[Page]:
     page = replace(page, front_matter=block, part=front.part, lacking=lacking)
     pools = front.pools_among(inventory.pools)
     if not front.per_pool:
+        if page.overrides and not front.per_environment and 0 < len(pools) < len(inventory.pools):
+            page = replace(page, pool=pools[0])  # or the series would offer it to the members of the other pools
         return [_with_walks(page, front, pools if front.per_environment else pools[:1])]
     pools = [pool for pool in pools if _blank_walks(page, front, pool)]
     if not pools:
@@ -117,7 +125,7 @@ def _plan(uri: str, sources: Sources, inventory: Inventory) -> list[Page]:
 
 def _without_clashes(pages: Sequence[Page], sources: Sources) -> Iterator[Page]:
     """A copy must not take the address of a file, or of another copy."""
-    taken = set(sources.docs_files)
+    taken = {*sources.docs_files, *sources.packaged_uris}
     for page in pages:
         if page.copy_of and page.uri in taken:
             message = f"This page's copy for pool {page.pool} would be {page.uri}, which another page is."
@@ -130,18 +138,18 @@ def _without_clashes(pages: Sequence[Page], sources: Sources) -> Iterator[Page]:
 
 def template_uris(sources: Sources) -> Iterator[str]:
     """As far as that can be told without an inventory."""
-    for uri in sources.page_uris():
+    for uri in itertools.filterfalse(sources.is_hidden, sources.page_uris()):
         with suppress(BadInput):
             source = sources.page(uri)
             if is_template(source) and read_front_matter(source, uri)[1].jinja:
                 yield uri
 
 
-def _rendered(page: Page, contents: Contents, templates: Templates, inventory: Inventory, cache: Cache) -> Page:
+def _rendered(page: Page, others: OtherPages, templates: Templates, inventory: Inventory, cache: Cache) -> Page:
     body, skipped = page.source[len(page.front_matter) :], page.front_matter.count("\n")
     walks: list[Walk] = []
     findings: list[Finding] = []
-    context = partial(context_for, inventory=inventory, others=OtherPages(page, contents), cache=cache)
+    context = partial(context_for, inventory=inventory, others=others, cache=cache)
     for walk in page.walks:
         calls = Calls(walk, templates, context)
         try:
@@ -150,7 +158,8 @@ def _rendered(page: Page, contents: Contents, templates: Templates, inventory: I
         except BadInput as problem:
             findings += problem.findings
         findings += calls.findings
-    return replace(page, walks=() if findings else tuple(walks), findings=tuple(dict.fromkeys(findings)))
+    page = replace(page, findings=tuple(dict.fromkeys(findings)), snippets=tuple(templates.snippets))
+    return replace(page, walks=() if findings else tuple(walks))
 
 
 @dataclass
@@ -168,12 +177,14 @@ def expand(sources: Sources, inventory: Inventory, cache: Cache) -> list[Page]:
     planned = list(_without_clashes(wanted, sources))
     contents = Contents(planned)
     outline = tuple((page.uri, page.copy_of, page.pool, page.part, page.published) for page in planned)
+    series_folder = sources.settings.selection.folder if sources.settings.selection else ""
 
     def rendered(page: Page) -> Page:
-        last = cache.call(_LastRendering, (page.path, page.uri, page.source, inventory, outline))
+        own = page.path, page.uri, page.source, page.packaged, page.overrides, page.extends
+        last = cache.call(_LastRendering, (own, inventory, outline, sources.kept_snippets))
         if not last.page or last.page.findings or not sources.reuse(last.snippets):
-            templates = Templates(sources, cache)
-            last.page, last.snippets = _rendered(page, contents, templates, inventory, cache), templates.snippets
+            templates, others = Templates(page, sources, cache), OtherPages(page, contents, series_folder)
+            last.page, last.snippets = _rendered(page, others, templates, inventory, cache), templates.snippets
         return last.page
 
     return [rendered(page) if page.walks else page for page in planned]

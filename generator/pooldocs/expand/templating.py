@@ -16,10 +16,11 @@ from pooldocs.base.files import MIB
 from pooldocs.base.findings import BadInput, Finding, Mistake
 from pooldocs.expand import dialect
 from pooldocs.expand.fragments import Part, TextPart, text_of, text_parts_of
+from pooldocs.expand.front_matter import block_of
 from pooldocs.expand.syntax import LITERAL
 from pooldocs.languages import escaping
 from pooldocs.sources import Sources
-from pooldocs.tutorial import Snippet
+from pooldocs.tutorial import Page, Snippet
 
 MAX_RENDERED = 16 * MIB
 
@@ -36,10 +37,6 @@ def is_template(source: str) -> bool:
     return "{{" in ours or "{%" in ours or "{#" in ours
 
 
-def _snippet_path(name: str) -> str:
-    return str(PurePosixPath("snippets", name))
-
-
 def _as_mistake(problem: Exception, context: Mapping[str, Any]) -> Mistake:
     if isinstance(problem, Mistake):
         return problem
@@ -54,18 +51,25 @@ def _as_mistake(problem: Exception, context: Mapping[str, Any]) -> Mistake:
 class Templates(jinja2.BaseLoader):
     """Those of one page. As Jinja's loader, it finds what is included or imported below snippets/."""
 
-    def __init__(self, sources: Sources, cache: Cache) -> None:
-        self._sources, self._cache = sources, cache
+    def __init__(self, page: Page, sources: Sources, cache: Cache) -> None:
+        self._page, self._sources, self._cache = page, sources, cache
         self._jinja = dialect.Environment(self)
         self._templates: dict[str, jinja2.Template] = {}
         self.snippets: dict[str, str] = {}  # all that it has read, by path
+
+    def _path(self, name: str) -> str:
+        return self._sources.snippet_for(str(PurePosixPath("snippets", name)), self._page.keeper)
 
     def _read(self, path: str) -> str:
         self.snippets[path] = self._sources.snippet(path)
         return self.snippets[path]
 
     def load(self, environment: jinja2.Environment, name: str, globals: object = None) -> jinja2.Template:
-        path = _snippet_path(name)
+        if name == self._page.extends:
+            source = self._read(name)
+            front_matter = block_of(source)
+            return self._template(source[len(front_matter) :], name, front_matter.count("\n"))
+        path = self._path(name)
         return self._template(self._read(path), path, 0)
 
     def _template(self, source: str, file: str, skipped_lines: int) -> jinja2.Template:
@@ -103,7 +107,7 @@ class Templates(jinja2.BaseLoader):
 
     def snippet(self, name: str, context: Mapping[str, Any], language: str | None = None) -> Snippet:
         """The reader's copy. Raises Mistake for the page's fault, and BadInput for the snippet's."""
-        path = _snippet_path(name)
+        path = self._path(name)
         source, name = self._read(path), PurePosixPath(path).name.removesuffix(".j2")
         snippet = Snippet(path, name, language or escaping.language_of(name, source), source, source)
         if not path.endswith(".j2"):

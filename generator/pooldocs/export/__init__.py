@@ -1,1 +1,1 @@
-"""Writes sites into other folders: a new lab's, and a plain copy that needs no pooldocs."""
+"""Writes sites: a new lab's, an earlier one moved to the packaged series, and a plain copy that needs no pooldocs."""

@@ -1,4 +1,4 @@
-"""The files of a new lab's site: the series, which this project's own site is, and the starter files."""
+"""The files of a new lab's site: the starter files and, from `init`, copies of the series."""
 
 import json
 import os
@@ -7,33 +7,28 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from pooldocs import series
 from pooldocs.base.codes import Code
-from pooldocs.base.files import read_text
+from pooldocs.base.files import files_below, read_text
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.export.configuring import with_series_option
 from pooldocs.languages.yaml.patching import patch_of
 from pooldocs.languages.yaml.splicing import spliced
 from pooldocs.languages.yaml.tree import parse_nodes
-from pooldocs.sources import files_below
 
-_PACKAGE = Path(__file__).parent.parent
 _STARTER = Path(__file__).with_name("starter")
-_MANUAL, _MANUAL_SECTION = "docs/authors/", "For authors"
-_WORKFLOW = ".github/workflows/snippets.yml"
+_MANUAL_SECTION = "For authors"
+_GUIDE = "docs/authors/first-tutorial.md"
+_LIKE_OURS = (".github/workflows/snippets.yml", "docs/assets/site.css")
 REQUIREMENTS = ".github/requirements.txt"
 
 
-def _series() -> Path:
-    """In a wheel it is inside the package. In a checkout it is the repository."""
-    return _PACKAGE / "series" if (_PACKAGE / "series").is_dir() else _PACKAGE.parent.parent
-
-
-def _contents(root: Path, folder: str) -> dict[str, bytes]:
-    return {f"{folder}{name}": (root / folder / name).read_bytes() for name in files_below(root / folder)}
-
-
-def _config_without_manual(series: Path) -> str:
-    text = read_text(series / "mkdocs.yml", "mkdocs.yml")
+def _config(with_copies: bool) -> str:
+    """This project's own, without the manual."""
+    text = series.text_of("mkdocs.yml")
     root = parse_nodes(text, "mkdocs.yml")
+    if not with_copies:
+        return with_series_option(spliced(text, root, patch_of([(("nav",), None)])), "mkdocs.yml", True)
     index = next(index for index, entry in enumerate(root.value["nav"]) if _MANUAL_SECTION in entry)
     return spliced(text, root, patch_of([(("nav", index), None)]))
 
@@ -47,21 +42,27 @@ def requirement() -> str:
     return f"pooldocs[rehearsal] @ {origin['url']}" if origin else f"pooldocs[rehearsal]=={distribution.version}"
 
 
-def site_files(example: bool) -> dict[str, bytes]:
-    series = _series()
-    files = _contents(_STARTER, "") | _contents(series, "docs/") | _contents(series, "snippets/")
-    files[_WORKFLOW] = (series / _WORKFLOW).read_bytes()
-    if example:
-        files |= _contents(series, "records/")
-        files["inventory.yml"] = (series / "inventory.yml").read_bytes()
-    guide = files[f"{_MANUAL}first-tutorial.md"]
-    files["WRITING.md"] = guide[guide.index(b"# Your first tutorial") :]
+def starter_files() -> dict[str, str]:
+    """Those that are the same for every lab, and that `upgrade` therefore renews."""
+    files = {name: read_text(_STARTER / name, name) for name in files_below(_STARTER) if name != "inventory.yml"}
     files[".gitignore"] = files.pop("gitignore")
-    files[REQUIREMENTS] = (
-        f"# Where the workflow gets pooldocs. GitHub must be able to reach it.\n{requirement()}\n".encode()
-    )
-    files["mkdocs.yml"] = _config_without_manual(series).encode()
-    return {name: content for name, content in sorted(files.items()) if not name.startswith(_MANUAL)}
+    guide = series.text_of(_GUIDE)
+    files["WRITING.md"] = guide[guide.index("# Your first tutorial") :]
+    return files | {name: series.text_of(name) for name in _LIKE_OURS}
+
+
+def site_files(example: bool, with_copies: bool) -> dict[str, bytes]:
+    files, copies = starter_files(), {name: series.text_of(name) for name in series.names()}
+    files[series.LOCK] = series.Lock(files | copies).text()
+    files["mkdocs.yml"] = _config(with_copies)
+    files["inventory.yml"] = read_text((series.ROOT if example else _STARTER) / "inventory.yml", "inventory.yml")
+    files[REQUIREMENTS] = f"# Where the workflow gets pooldocs. GitHub must be able to reach it.\n{requirement()}\n"
+    if with_copies:
+        files |= copies
+    if example:
+        records = (f"records/{name}" for name in files_below(series.ROOT / "records"))
+        files |= {name: series.text_of(name) for name in records}
+    return {name: text.encode() for name, text in sorted(files.items())}
 
 
 def _obstacles(target: Path, name: str) -> Iterator[Path]:
@@ -75,7 +76,7 @@ def write_new(target: Path, files: dict[str, bytes]) -> None:
     """All of the files or none, and never over another. Raises BadInput."""
     if found := sorted({path for name in files for path in _obstacles(target, name)}, key=lambda p: (len(p.parts), p)):
         others = f", and so do {len(found) - 1} more of the files to be written" if len(found) > 1 else ""
-        fix = "Nothing was written. Name a new folder; to add pooldocs to a site that you have, copy from there."
+        fix = "Nothing was written. Name a new folder. A site that you have needs only an inventory and the plugin."
         raise BadInput(Finding(Code.EXISTS, str(found[0]), 1, f"This exists{others}.", fix))
     written = []
     try:

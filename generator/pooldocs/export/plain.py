@@ -10,7 +10,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.languages.yaml.writing import document
 from pooldocs.publish import Publication, styling
-from pooldocs.site import Site
+from pooldocs.site import Site, nav_with_series
 from pooldocs.site.config import options_by_name, read_config
 
 MARK = b"# `pooldocs render` replaces this file, docs/ and extras/. Delete this line, and it refuses to.\n"
@@ -20,7 +20,7 @@ def _as_entries(options: dict[str, Any]) -> list[Any]:
     return [{name: own} if own else name for name, own in options.items()]
 
 
-def _plain_config(config: Any, publication: Publication) -> Any:
+def _plain_config(config: Any, site: Site, publication: Publication) -> Any:
     """What the plugin does to the configuration, written down."""
     if "plugins" in config:
         plugins = options_by_name(config["plugins"])
@@ -32,8 +32,8 @@ def _plain_config(config: Any, publication: Publication) -> Any:
     config["markdown_extensions"] = _as_entries(extensions)
     for key, ours in (("extra_css", styling.STYLES), ("extra_javascript", styling.SCRIPTS)):
         config[key] = [*ours, *(path for path in config.get(key) or () if path not in ours)]
-    if config.get("nav"):
-        config["nav"] = publication.navigation.arranged(config["nav"])
+    if nav := nav_with_series(config.get("nav"), site.sources):
+        config["nav"] = publication.navigation.arranged(nav)
     for key in ("docs_dir", "site_dir", "watch"):
         config.pop(key, None)
     return config
@@ -93,7 +93,7 @@ def write_plain_site(site: Site, target: Path) -> None:
     if not config:
         message = "This is missing or empty, so there is no site to write."
         raise BadInput(Finding(Code.YAML, "mkdocs.yml", 1, message, "It needs `site_name: ...`."))
-    config = _plain_config(config, publication)
+    config = _plain_config(config, site, publication)
     try:
         _check_target(target, site)
         target.absolute().parent.mkdir(parents=True, exist_ok=True)

@@ -47,6 +47,8 @@ class PoolReader:
         """Raises BadInput."""
         entry = self.entry
         lines = {key: self.line(key) for key in _KEYS_WITH_LINES}
+        lines |= {f"partitions.{name}": self.line("partitions", name) for name in self.partitions.by_name}
+        lines |= {"cwltool": self.line("software", "cwltool", "version"), "matlab": self.line("software", "matlab")}
         return Pool(
             self.name,
             entry.scheduler,
@@ -59,7 +61,7 @@ class PoolReader:
             entry.software,
             Named(host for key, names in self.names().items() for host in self.hosts(key, names)),
             self.file,
-            lines | {"": self.line(), "cwltool": self.line("software", "cwltool", "version")},
+            lines | {"": self.line()},
             logins=tuple(entry.login),
             job_lines=tuple(entry.job_lines),
             account=entry.account,

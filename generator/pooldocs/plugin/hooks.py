@@ -26,7 +26,8 @@ from pooldocs.plugin.notices import left_out_html, notice_html
 from pooldocs.plugin.patching import SEARCH_PLUGINS, Build, can_patch
 from pooldocs.plugin.surroundings import surroundings
 from pooldocs.publish import styling
-from pooldocs.site import open_site
+from pooldocs.series import selection_of
+from pooldocs.site import nav_with_series, open_site
 from pooldocs.site.preview import Preview, open_preview
 from pooldocs.sources import Settings, Sources
 
@@ -40,6 +41,8 @@ _LAST = -100
 class PooldocsConfig(Config):  # type: ignore[no-untyped-call]
     pages = config_options.ListOfItems(config_options.Type(str), default=["*"])
     baseline = config_options.Optional(config_options.Type(str))
+    series = config_options.Optional(config_options.Type((bool, list, str)))
+    series_dir = config_options.Optional(config_options.Type(str))
 
 
 def _folder(config: MkDocsConfig) -> Path:
@@ -60,7 +63,7 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
         self.cache = Cache()
         self.preview = Preview()
         self.generated: dict[str, bytes] = {}
-        self.nav_setting: Any = None  # as mkdocs.yml has it
+        self.nav_setting: Any = None  # as mkdocs.yml has it, with the series
         self.nav: Navigation | None = None
         self.build: Build | None = None
         self.surroundings: object = None  # of that build
@@ -81,10 +84,17 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
     def _settings(self, config: MkDocsConfig) -> Settings:
         drafts = None if self.serving else config.draft_docs
         docs = os.path.relpath(config.docs_dir, _folder(config))
-        return Settings(docs, self.config.pages, config.exclude_docs, drafts, self.config.baseline)
+        options = self.config
+        selection = selection_of(options.series, options.series_dir, docs)
+        return Settings(
+            docs, options.pages, config.exclude_docs, drafts, options.baseline, config.not_in_nav, selection
+        )
+
+    def _sources(self, config: MkDocsConfig) -> Sources:
+        return Sources(_folder(config), self._settings(config))
 
     def _surroundings(self, config: MkDocsConfig) -> object:
-        return surroundings(config, Sources(_folder(config), self._settings(config)))
+        return surroundings(config, self._sources(config))
 
     def _open(self, config: MkDocsConfig) -> None:
         if self.serving:
@@ -100,7 +110,8 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
     def _report(self, config: MkDocsConfig) -> None:
         for finding in self.preview.findings:
             level = logging.ERROR if finding.severity == "error" else logging.WARNING
-            log.log(logging.INFO if self.serving and config.strict else level, finding)  # or the server would stop
+            must_go_on = self.serving or finding.from_release  # a strict build stops at a warning
+            log.log(logging.INFO if config.strict and must_go_on else level, finding)
 
     def _arranged_nav(self) -> Any:
         return self.nav_setting and self.preview.publication.navigation.arranged(self.nav_setting)
@@ -114,7 +125,7 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
         except BadInput as failure:
             raise PluginError(str(failure)) from None
         self._report(config)
-        self.nav_setting = config.nav
+        self.nav_setting = nav_with_series(config.nav, self._sources(config))
         config.nav = self._arranged_nav()
         if self.dirty:
             _clean(config)

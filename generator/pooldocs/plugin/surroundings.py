@@ -4,9 +4,10 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from pooldocs.base.files import files_below
 from pooldocs.base.findings import BadInput
 from pooldocs.site import read_config
-from pooldocs.sources import PAGE_ENDINGS, Sources, files_below
+from pooldocs.sources import PAGE_ENDINGS, Sources
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

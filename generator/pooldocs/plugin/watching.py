@@ -8,11 +8,12 @@ from mkdocs.livereload import LiveReloadServer
 from watchdog.observers.polling import PollingObserverVFS
 
 from pooldocs.inventory.loader import FILE_NAMES
+from pooldocs.series import LOCK
 
 # MkDocs polls, so that it also sees changes on a network's file system, but only twice a second.
 _SECONDS_BETWEEN_LOOKS = 0.15
 _SECONDS_OF_QUIET = 0.03  # before a build. One that comes too early costs little, and the next mends it.
-_INPUTS = (*FILE_NAMES, "snippets", "records")
+_INPUTS = (*FILE_NAMES, "snippets", "records", LOCK)
 
 
 def watched_by(server: LiveReloadServer) -> set[str]:

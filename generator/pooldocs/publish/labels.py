@@ -15,7 +15,7 @@ ANCHOR = "what-the-labels-mean"
 
 
 def are_explained_on(page: Page) -> bool:
-    return bool(re.search(r"(?m)^#+ What the labels mean *$", page.source))
+    return bool(re.search(r"(?m)^#+ What the labels mean *$", page.walks[0].prose if page.walks else page.source))
 
 
 def badge(label: str, meaning: str) -> str:

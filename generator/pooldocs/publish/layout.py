@@ -7,6 +7,7 @@ from pooldocs.base.wording import listed, slug
 from pooldocs.inventory import Inventory
 from pooldocs.languages.markdown import as_code, as_text
 from pooldocs.publish import blocks, labels
+from pooldocs.publish.anchors import with_anchors_mended
 from pooldocs.publish.downloads import Downloads
 from pooldocs.publish.headings import with_shared_headings
 from pooldocs.publish.lines import Block, SlotLine, blocks_of
@@ -149,15 +150,15 @@ def publish(pages: Sequence[Page], records: Records, inventory: Inventory) -> Pu
     for page in published:
         body = page.source[len(page.front_matter) :]
         text = layout.page(page) if page.walks else layout.relinked(body, page)
-        if text != body or page.copy_of:
+        if text != body or page.copy_of or page.packaged:
             markdown[page.uri] = text
     return Publication(
-        markdown,
+        with_anchors_mended(markdown, published),
         layout.downloads.files,
         left_out=frozenset(page.uri for page in pages if page.left_out),
         navigation=Navigation(pages, inventory.pools),
         most_tabs=max((len(page.walks) for page in pages), default=0),
         troubles=troubles_json(pages),
         templates=frozenset(page.uri for page in pages if page.walks),
-        copies={page.uri: page.front_matter for page in published if page.copy_of},
+        copies={page.uri: page.front_matter for page in published if page.copy_of or page.packaged},
     )

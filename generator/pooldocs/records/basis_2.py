@@ -113,6 +113,15 @@ def changes(walk: Walk, record: Record) -> list[str]:
     return changed
 
 
+def changed_snippets(walk: Walk, record: Record) -> list[str]:
+    """The paths of those whose steps are new, gone or not as they were."""
+    then = {step.basis: step.snippet or "" for step in record.steps if step.basis}
+    steps = _taken(walk, record.scope).values()
+    now = {step_basis(step): action.snippet.path for step in steps if (action := action_of(step))}
+    differing = [path for basis, path in now.items() if basis not in then]
+    return list(dict.fromkeys([*differing, *(path for basis, path in then.items() if basis not in now)]))
+
+
 def recorded_steps(walk: Walk, record: Record) -> dict[int, StepRecord]:
     """By the step's index in the walk."""
     return dict(zip(_taken(walk, record.scope), (step for step in record.steps if step.basis), strict=False))

@@ -8,6 +8,7 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
+from pooldocs import series
 from pooldocs.base.codes import Code
 from pooldocs.base.files import read_text
 from pooldocs.base.findings import BadInput, Finding
@@ -65,8 +66,22 @@ class Config:
         folder = self.path.parent
         docs = os.path.relpath(folder / str(_resolved(self.tree.get("docs_dir")) or "docs"), folder)
         drafts = None if with_drafts else self._patterns("draft_docs")
-        excluded = self._patterns("exclude_docs")
-        return Settings(docs, [str(glob) for glob in pages], excluded, drafts, str(baseline) if baseline else None)
+        return Settings(
+            docs,
+            [str(glob) for glob in pages],
+            self._patterns("exclude_docs"),
+            drafts,
+            str(baseline) if baseline else None,
+            self._patterns("not_in_nav"),
+            series.selection_of(options.get("series"), options.get("series_dir"), docs),
+        )
+
+    def mistakes_in(self, selection: series.Selection) -> list[Finding]:
+        plugins = self.tree.get("plugins")
+        entries = enumerate(plugins) if isinstance(plugins, list) else ()
+        index = [index for index, entry in entries if isinstance(entry, dict) and "pooldocs" in entry]
+        options: tuple[str | int, ...] = "plugins", *index[:1], "pooldocs"
+        return [each.at(self.path.name, line_of(self.tree, [*options, key])) for key, each in selection.mistakes]
 
 
 def _merged(parent: Any, child: Any) -> Any:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from pooldocs import checks
+from pooldocs import checks, series
 from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding, errors
@@ -13,8 +14,12 @@ from pooldocs.expand import expand
 from pooldocs.inventory import Inventory, parse_inventory, read_inventory
 from pooldocs.plain import Baseline, plain_docs_of
 from pooldocs.publish import Publication, publish
-from pooldocs.records import Records, read_records, record_file, standing
+from pooldocs.records import Records, read_records, record_file
+from pooldocs.records.format import KINDS
+from pooldocs.site.causes import moved_to_causes, place_of_cause
 from pooldocs.site.config import read_config
+from pooldocs.site.expiries import expired_records
+from pooldocs.site.overrides import Override, changed_originals, overrides_of, read_lock, same_addresses
 from pooldocs.sources import Settings, Sources
 from pooldocs.tutorial import Page, Walk
 
@@ -27,16 +32,73 @@ class Site:
     walks: list[Walk]  # those with steps
     records: Records
     findings: list[Finding]
+    lock: series.Lock | None = None
 
     @property
     def folder(self) -> Path:
         return self.sources.folder
+
+    @cached_property
+    def overrides(self) -> list[Override]:
+        return overrides_of(self.sources, self.pages)
+
+    def pages_called(self, name: str) -> list[Page]:
+        """By the path of its template, one for each pool. A page of the series also answers to its name there."""
+        path = (self.folder / name).resolve()
+        found = [page for page in self.pages if (self.folder / page.path).resolve() == path]
+        return found or [page for page in self.pages if self.sources.originals.get(page.path) == name]
+
+    def page_of(self, walk: Walk) -> Page:
+        return next(page for page in self.pages if walk in page.walks)
+
+    def findings_about(self, page: Page) -> list[Finding]:
+        """In it, its snippets or its records."""
+        files = _files_of(page)
+        return [finding for finding in self.findings if files.intersection(finding.files)]
+
+    def at_its_cause(self, finding: Finding, page: Page, walk: Walk | None = None) -> Finding:
+        """For what is found while a page is run."""
+        if not self.sources.is_packaged(finding.file):
+            return finding
+        return moved_to_causes({finding: _place_of_cause(self, finding, page, walk)}, self.sources)[0]
 
     def publish(self) -> Publication:
         """Raises BadInput if there is any error."""
         if failures := errors(self.findings):
             raise BadInput(*failures)
         return publish(self.pages, self.records, self.inventory)
+
+
+def _files_of(page: Page) -> set[str]:
+    records = (record_file(walk, kind) for walk in page.walks for kind in KINDS)
+    in_findings = (finding.file for finding in page.findings)
+    return {page.path, page.extends, *page.snippets, *records, *in_findings}
+
+
+def _place_of_cause(site: Site, finding: Finding, page: Page, walk: Walk | None) -> tuple[str, int]:
+    pool = walk.pool if walk else page.pool or site.inventory.pools[0]
+    return place_of_cause(finding, page, walk, pool, site.sources)
+
+
+def _at_their_causes(site: Site, findings: list[Finding], cache: Cache) -> list[Finding]:
+    own = [finding for finding in findings if not site.sources.is_packaged(finding.file)]
+    if len(own) == len(findings):
+        return findings
+    seen_in: dict[Finding, tuple[Page, Walk | None]] = {}
+    for page in reversed(site.pages):
+        seen_in |= dict.fromkeys(page.findings, (page, None))
+        for walk in reversed(page.walks):
+            seen_in |= dict.fromkeys(checks.check_requests([walk], cache), (page, walk))
+    places = {}
+    for finding in set(findings).difference(own):
+        users = ((page, walk) for page in site.pages for walk in page.walks if finding.file in _files_of(page))
+        places[finding] = _place_of_cause(site, finding, *seen_in.get(finding) or next(users))
+    return own + checks.without_allowed(moved_to_causes(places, site.sources), site.sources)
+
+
+def _in_options(sources: Sources) -> list[Finding]:
+    selection = sources.settings.selection
+    return read_config(sources.folder).mistakes_in(selection) if selection and selection.mistakes else []
 
 
 def _no_pages(site: Site) -> Iterator[Finding]:
@@ -50,15 +112,6 @@ def _no_pages(site: Site) -> Iterator[Finding]:
     else:
         cause, fix = "at all", "Write an index.md there, or check `docs_dir` in mkdocs.yml."
     yield Finding(Code.NO_PAGES, "mkdocs.yml", 1, f"The folder {settings.docs} has no page {cause}.", fix)
-
-
-def _expired_records(site: Site) -> Iterator[Finding]:
-    for walk in site.walks:
-        for record, changed in standing(walk, site.records).expired:
-            message = f"The {record.kind} record of {walk.name} is out of date: the {listed(changed)} changed."
-            options = "--live --record" if record.kind == "live" else "--record"
-            fix = f"Run `pooldocs test {options} {walk.page}`."
-            yield Finding(Code.OUT_OF_DATE, record_file(walk, record.kind), 1, message, fix)
 
 
 def _in_plain_pages(site: Site, cache: Cache) -> list[Finding]:
@@ -79,7 +132,10 @@ def _findings(site: Site, cache: Cache) -> Iterator[Finding]:
         about_pins = [finding for finding in about_pins if finding.code != Code.CAVEAT]
     about_software = checks.check_software(site.inventory, site.walks)
     yield from about_pins + about_software
+    yield from _in_options(site.sources)
     yield from _no_pages(site)
+    yield from same_addresses(site.sources, site.pages)
+    yield from changed_originals(site.overrides, site.lock)
     for page in site.pages:
         yield from page.findings
     # A bad pin is one cause, whatever it does to each job file and record.
@@ -87,10 +143,11 @@ def _findings(site: Site, cache: Cache) -> Iterator[Finding]:
         if finding.code != Code.WRONG_CARD or not errors(about_pins):
             yield finding
     if not errors(about_pins + about_software):
-        yield from _expired_records(site)
+        yield from expired_records(site.pages, site.records, site.sources, site.lock)
     actions = (action for walk in site.walks for action in walk.actions)
     yield from checks.check_syntax((snippet for action in actions for snippet in action.snippets), cache)
-    in_prose = checks.check_prose(site.inventory, site.pages, site.sources.snippets, cache)
+    own = {path: text for path, text in site.sources.snippets.items() if not site.sources.is_packaged(path)}
+    in_prose = checks.check_prose(site.inventory, site.pages, own, cache)
     yield from in_prose
     reported = {(finding.file, finding.line, finding.code) for finding in in_prose}
     yield from (each for each in _in_plain_pages(site, cache) if (each.file, each.line, each.code) not in reported)
@@ -101,7 +158,7 @@ def _one_per_cause(findings: list[Finding]) -> list[Finding]:
     """A snippet is checked once for each walk that shows it, but a mistake on one of its lines is one mistake."""
     first: dict[object, Finding] = {}
     for finding in findings:
-        wording = "" if finding.code.row.per_walk else finding.message
+        wording = "" if finding.code.row.per_walk and not finding.origins else finding.message
         cause = (finding.code, finding.message) if finding.once else (finding.file, finding.line, finding.code, wording)
         first.setdefault(cause, finding)
     return sorted(first.values(), key=lambda finding: (finding.severity, finding))
@@ -117,7 +174,9 @@ def open_site(folder: Path, settings: Settings | None = None, cache: Cache | Non
     pages = expand(sources, inventory, cache)
     walks = [walk for page in pages for walk in page.walks if walk.steps]
     records, damaged = read_records(folder, walks)
-    site = Site(sources, inventory, pages, walks, records, [])
-    found = checks.without_allowed([*_findings(site, cache), *damaged], sources)
+    lock, about_lock = read_lock(sources)
+    site = Site(sources, inventory, pages, walks, records, [], lock)
+    found = checks.without_allowed([*_findings(site, cache), *damaged, *about_lock], sources)
+    found = _at_their_causes(site, found, cache)
     cache.forget_unused()
     return replace(site, findings=_one_per_cause(found))

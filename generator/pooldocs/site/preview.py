@@ -9,7 +9,6 @@ from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput, Finding, errors
 from pooldocs.expand import template_uris
 from pooldocs.publish import Publication, publish
-from pooldocs.records.format import KINDS, record_file
 from pooldocs.site.opening import Site, open_site
 from pooldocs.sources import Settings, Sources
 from pooldocs.tutorial import Page
@@ -35,17 +34,10 @@ class Preview:
     left_out: tuple[Page, ...] = ()
 
 
-def _files_of(page: Page) -> set[str]:
-    snippets = (snippet.path for walk in page.walks for action in walk.actions for snippet in action.snippets)
-    records = (record_file(walk, kind) for walk in page.walks for kind in KINDS)
-    return {page.path, *snippets, *records, *(finding.file for finding in page.findings)}
-
-
 def _notices(site: Site) -> dict[str, Notice]:
     own: dict[Page, list[Finding]] = {}
     for page in site.pages:
-        files = _files_of(page)
-        found = [each for each in site.findings if each.file in files]
+        found = site.findings_about(page)
         own[page] = found if errors(found) else [*page.findings, *found]  # a site reports a shared cause only once
     placed = {finding for findings in own.values() for finding in findings}
     general = tuple(finding for finding in site.findings if finding not in placed)
@@ -79,7 +71,9 @@ def _emptied(publication: Publication, uris: Iterable[str], last: Publication, s
 
 def _without_inventory(sources: Sources, problem: BadInput, last: Publication) -> Preview:
     uris = [*template_uris(sources), *last.copies] or sources.page_uris()
-    publication = _emptied(replace(last, markdown={}, left_out=frozenset()), uris, last, sources)
+    copies = dict.fromkeys(set(sources.packaged_uris).intersection(uris), "") | last.copies
+    copies = {uri: front_matter for uri, front_matter in copies.items() if uri not in sources.docs_files}
+    publication = _emptied(replace(last, markdown={}, left_out=frozenset(), copies=copies), uris, last, sources)
     return Preview(publication, problem.findings, dict.fromkeys(uris, Notice(general=problem.findings)))
 
 

@@ -122,6 +122,19 @@ class Page:
     pool: Pool | None = None  # of a `per_pool` page
     copy_of: str = ""  # the uri of the template, if another pool's page has that address
     part: int | None = None  # decides its place among its pool's numbered pages
+    packaged: bool = False  # the site has no file for it
+    overrides: bool = False  # it stands in the place of one of the series
+    extends: str = ""  # the path of that one of the series, such as series/gpu-job.md
+    snippets: tuple[str, ...] = ()  # the paths of all that rendering it has read
+
+    @property
+    def follows_series(self) -> bool:
+        return self.packaged or bool(self.extends)
+
+    @property
+    def keeper(self) -> str | None:
+        """The name under which it may keep its own versions of snippets."""
+        return None if self.follows_series else self.template_uri
 
     @property
     def template_uri(self) -> str:

@@ -1,0 +1,42 @@
+"""What the commands for a site that takes the series share."""
+
+import os
+from pathlib import Path
+
+import click
+
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding, Mistake
+from pooldocs.base.wording import suggestion
+from pooldocs.series.selection import page_called
+from pooldocs.site import enclosing_site, read_config
+from pooldocs.sources import Sources
+
+
+def sources_with_series() -> Sources:
+    """Of the site in the current folder. Raises BadInput."""
+    config = read_config(Path.cwd())
+    settings = config.settings(with_drafts=True)
+    if not settings.selection:
+        fix = "Give the plugin `series: true`. For a site that `init` wrote, run `pooldocs upgrade`."
+        if site := enclosing_site(Path.cwd()):
+            fix = f"Run this in {site}."
+        raise BadInput(Finding(Code.NO_SERIES, config.path.name, 1, "No site here takes the series.", fix))
+    if mistakes := config.mistakes_in(settings.selection):
+        raise BadInput(*mistakes)
+    return Sources(Path.cwd(), settings)
+
+
+def path_called(written: str, sources: Sources) -> str:
+    """Of a page or snippet of the series. The folder in front may be left out, and a page's ending."""
+    path = os.path.relpath(written or ".")
+    for candidate in (path, f"snippets/{path}", f"{path}.j2", f"snippets/{path}.j2"):
+        if candidate.startswith("snippets/") and candidate in sources.originals:
+            return candidate
+    try:
+        return sources.path_of(f"docs/{page_called(path)}")
+    except Mistake as mistake:
+        snippets = [name for name in sources.originals if name.startswith("snippets/")]
+        is_a_page = not path.startswith("snippets/") and (path.endswith(".md") or "." not in path)
+        hint = mistake.fix if is_a_page else suggestion(f"snippets/{path.removeprefix('snippets/')}", snippets)
+        raise click.BadParameter(f"The series has no page or snippet `{written}`. {hint}", param_hint="PAGE") from None

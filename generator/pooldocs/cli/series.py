@@ -1,0 +1,52 @@
+"""`pooldocs series`"""
+
+from collections.abc import Iterator
+
+import click
+
+from pooldocs import series
+from pooldocs.base.wording import listed
+from pooldocs.cli._packaged import path_called, sources_with_series
+from pooldocs.site import open_site
+from pooldocs.sources import Sources
+from pooldocs.tutorial import Page
+
+
+def _state(page: Page) -> str:
+    if page.hidden:
+        return "not wanted, by mkdocs.yml"
+    if page.left_out:
+        lacking = [key for _, keys in page.lacking for key in keys]
+        return f"left out: no pool meets {listed(lacking, 'or')}" if lacking else "left out: no pool has cards for it"
+    if page.extends:
+        return "extended by yours"
+    return "from the series" if page.packaged else "replaced by yours"
+
+
+def _pages(sources: Sources) -> Iterator[str]:
+    pages = {page.path: page for page in open_site(sources.folder, sources.settings).pages if not page.copy_of}
+    paths = [sources.path_of(f"docs/{name}") for name in series.page_names()]
+    for path in paths:
+        yield f"{path:<{max(map(len, paths))}}  {_state(pages[path]) if path in pages else 'replaced by yours'}"
+
+
+def _parts(path: str, sources: Sources) -> Iterator[str]:
+    name = sources.originals[path]
+    text = series.text_of(name)
+    if name.startswith("snippets/"):
+        yield text.removesuffix("\n")
+        return
+    yield f'The blocks, for {{% extends "{series.PARENTS}{name.removeprefix("docs/")}" %}} in {path}:'
+    for block, inside in series.blocks_in(text).items():
+        yield f"  {block:<22}{series.heading_in(inside)}".rstrip()
+    if snippets := sorted(sources.snippets_named([text])):
+        yield "The snippets, for any pool:"
+        yield from (f"  {each}" if sources.is_packaged(each) else f"  {each} (yours)" for each in snippets)
+
+
+@click.command("series")
+@click.argument("name", metavar="[PAGE]", required=False)
+def command(name: str | None) -> None:
+    """List the series' pages as this site has them, or the blocks and snippets of one PAGE, or print a snippet."""
+    sources = sources_with_series()
+    click.echo("\n".join(_parts(path_called(name, sources), sources) if name else _pages(sources)))

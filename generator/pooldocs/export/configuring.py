@@ -1,0 +1,60 @@
+"""Edits a mkdocs.yml so that its site takes the series. Its comments and layout stay."""
+
+from collections.abc import Sequence
+
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
+from pooldocs.languages.yaml.patching import Edit, Key, patch_of, patched
+from pooldocs.languages.yaml.splicing import spliced
+from pooldocs.languages.yaml.tree import Node, parse_nodes
+from pooldocs.languages.yaml.writing import flow
+
+
+def _refusal(file: str, cause: str, wanted: object) -> BadInput:
+    fix = f"Give the plugin the option `series: {flow(wanted)}` yourself, and run this again."
+    return BadInput(Finding(Code.NOT_EDITED, file, 1, f"Nothing was changed, because {cause}.", fix))
+
+
+def _with_colon(text: str, root: Node) -> str:
+    """`- pooldocs` becomes `- pooldocs: {}`, which can take options."""
+    values = dict(zip((key.value for key in root.children[::2]), root.children[1::2], strict=True))
+    plugins = values.get("plugins")
+    for item in plugins.children if plugins and isinstance(plugins.value, list) else ():
+        if item.value == "pooldocs":
+            return f"{text[: item.end]}: {{}}{text[item.end :]}"
+    return text
+
+
+def _path_of_options(plugins: object) -> tuple[Key, ...] | None:
+    if isinstance(plugins, dict):
+        return ("plugins", "pooldocs") if "pooldocs" in plugins else None
+    for index, entry in enumerate(plugins) if isinstance(plugins, list) else ():
+        if isinstance(entry, dict) and "pooldocs" in entry:
+            return "plugins", index, "pooldocs"
+    return None
+
+
+def with_series_option(text: str, file: str, wanted: bool | list[str], unlisted: Sequence[str] = ()) -> str:
+    """`unlisted` are pages that must stay out of the menu. Raises BadInput."""
+    text = _with_colon(text, parse_nodes(text, file))
+    root = parse_nodes(text, file)
+    path = _path_of_options(root.value.get("plugins"))
+    if path is None:
+        raise _refusal(file, "the plugin pooldocs is not named in this file", wanted)
+    options = root.value
+    for key in path:
+        options = options[key]
+    has_options = isinstance(options, dict) and options
+    edits: list[Edit] = [((*path, "series"), wanted) if has_options else (path, {"series": wanted})]
+    if unlisted:
+        patterns = [*str(root.value.get("not_in_nav") or "").splitlines(), *(f"/{uri}" for uri in unlisted)]
+        edits.append((("not_in_nav",), "\n".join(patterns)))
+    patch = patch_of(edits)
+    edited = spliced(text, root, patch)
+    try:
+        is_as_meant = flow(parse_nodes(edited, file).value) == flow(patched(root.value, patch))
+    except BadInput:
+        is_as_meant = False
+    if not is_as_meant:
+        raise _refusal(file, "its YAML has a form that pooldocs cannot edit", wanted)
+    return edited

@@ -1,0 +1,43 @@
+"""The series links to its own headings. Where a site has replaced one, the link must not lead nowhere."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import unquote
+
+from markdown.extensions.toc import slugify
+
+from pooldocs.languages.markdown import stretches
+from pooldocs.tutorial import Page
+
+_LINK = re.compile(r"\[(?P<text>[^][\n]*)\]\((?P<target>[^)#\s]*)#(?P<anchor>[\w-]+)\)")
+_ID = re.compile(r'(?:\{:? *#|\bid=")([\w-]+)')
+_HEADING = re.compile(r"^[ \t]*#+ +(.+)", re.MULTILINE)
+
+
+def _anchors(markdown: str) -> set[str]:
+    titles = (re.sub(r"<[^>]*>|&#?\w+;", "", title) for title in _HEADING.findall(markdown))
+    return {*_ID.findall(markdown), *(slugify(title, "-") for title in titles)}
+
+
+def _mended(markdown: str, page: Page, anchors: Mapping[str, set[str]]) -> str:
+    def mended(link: re.Match[str]) -> str:
+        path = unquote(link["target"]) or posixpath.basename(page.uri)
+        there = anchors.get(posixpath.normpath(posixpath.join(posixpath.dirname(page.uri), path)))
+        is_the_authors = page.extends and f"#{link['anchor']})" in page.source
+        if there is None or link["anchor"] in there or is_the_authors or any(link.end() in span for span in verbatim):
+            return link[0]
+        return f"[{link['text']}]({link['target']})" if link["target"] else link["text"]
+
+    verbatim = [range(each.start + 1, each.end) for each in stretches(markdown) if each.kind != "prose"]
+    return _LINK.sub(mended, markdown)
+
+
+def with_anchors_mended(markdown: dict[str, str], pages: Sequence[Page]) -> dict[str, str]:
+    """Such a link leads to the top of its page instead. `markdown` is of the pages that differ from their source."""
+    changed = (page for page in pages if page.overrides or page.extends)
+    anchors = {page.uri: _anchors(markdown.get(page.uri, page.source)) for page in changed}
+    if not anchors:
+        return markdown
+    linking = (page for page in pages if page.follows_series and page.uri in markdown)
+    return markdown | {page.uri: _mended(markdown[page.uri], page, anchors) for page in linking}

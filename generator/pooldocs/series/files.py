@@ -1,0 +1,41 @@
+"""The series as it is installed."""
+
+import re
+from pathlib import Path
+
+from pooldocs.base.files import files_below, is_leftover, read_text
+
+_IN_A_WHEEL = Path(__file__).with_name("site")
+ROOT = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[3]  # the repository
+
+HOME = "index.md"
+PARENTS = "series/"  # where `{% extends %}` finds its pages
+
+_BLOCK = re.compile(r"\{% block (\w+)(?: scoped)? %\}\n?(.*?)\{% endblock %\}", re.DOTALL)
+_HEADING = re.compile(r"^(?:##|\{\{ h \}\}) (.+?)(?:\{[#%]|$)", re.MULTILINE)
+
+
+def page_names() -> list[str]:
+    """From the docs folder."""
+    return sorted(path.name for path in (ROOT / "docs").glob("*.md") if not is_leftover(path.name))
+
+
+def names() -> list[str]:
+    snippets = (name for name in files_below(ROOT / "snippets") if not is_leftover(name))
+    return [*(f"docs/{name}" for name in page_names()), *(f"snippets/{name}" for name in snippets)]
+
+
+def text_of(name: str) -> str:
+    """Raises BadInput."""
+    return read_text(ROOT / name, name)
+
+
+def heading_in(block: str) -> str:
+    """Its first, as far as that is the same for every pool."""
+    heading = _HEADING.search(block)
+    return re.sub(r"\{\{.*?\}\}", "...", heading[1]).strip() if heading else ""
+
+
+def blocks_in(page: str) -> dict[str, str]:
+    """The text of each, by name. This is for the series' own pages, which write them one way and never nest them."""
+    return dict(_BLOCK.findall(page))

@@ -1,0 +1,118 @@
+"""The `nav` of a site that takes the series: its own entries, and each page of the series that they leave out."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import Any
+
+from pooldocs import series
+from pooldocs.site.config import read_config
+from pooldocs.sources import PAGE_ENDINGS, Sources
+
+_TITLE = "GPU tutorials"
+Entries = list[Any]
+"""Each is an address, or a mapping from one title to an address or to more entries."""
+
+
+def _entries(setting: Any) -> Entries:
+    """A copy. MkDocs also takes a mapping for a list."""
+    entries: Entries = []
+    for entry in setting if isinstance(setting, list) else [setting]:
+        if not isinstance(entry, dict):
+            entries.append(entry)
+            continue
+        for title, inner in entry.items():
+            entries.append({title: _entries(inner) if isinstance(inner, list | dict) else inner})
+    return entries
+
+
+def _target(entry: Any) -> Any:
+    return next(iter(entry.values())) if isinstance(entry, dict) else entry
+
+
+def _places(entries: Entries, uri: str) -> Iterator[tuple[Entries, int]]:
+    """Each list that has this page, with its index there."""
+    for index, target in enumerate(map(_target, entries)):
+        if isinstance(target, list):
+            yield from _places(target, uri)
+        elif isinstance(target, str) and posixpath.normpath(target) == uri:
+            yield entries, index
+
+
+def is_listed(setting: Any, uri: str) -> bool:
+    return any(_places(_entries(setting), uri))
+
+
+def _by_folder(uris: list[str], folder: str = "") -> Entries:
+    """What MkDocs makes of a site without `nav`."""
+    paths = [uri.removeprefix(folder) for uri in uris if uri.startswith(folder)]
+    pages = sorted(path for path in paths if "/" not in path)
+    pages.sort(key=lambda page: posixpath.splitext(page)[0] not in ("index", "README"))
+    entries: Entries = [folder + page for page in pages]
+    for name in sorted({path.partition("/")[0] for path in paths if "/" in path}):
+        title = name.replace("-", " ").replace("_", " ")
+        entries.append({title.capitalize() if title.islower() else title: _by_folder(uris, f"{folder}{name}/")})
+    return entries
+
+
+class _Menu:
+    def __init__(self, setting: Any, sources: Sources, selection: series.Selection) -> None:
+        self.sources, self.selection = sources, selection
+        self.home = selection.uri_of(series.HOME)
+        self.entries = _entries(setting) if setting else self._of_own_pages()
+
+    def _belongs_in_menu(self, uri: str) -> bool:
+        unlisted = self.sources.settings.unlisted
+        return not (self.sources.is_hidden(uri) or (unlisted and unlisted.match_file(uri)))
+
+    def _lacks(self, uri: str) -> bool:
+        return self._belongs_in_menu(uri) and not is_listed(self.entries, uri)
+
+    def _of_own_pages(self) -> Entries:
+        pages = (uri for uri in self.sources.docs_files if uri.endswith(PAGE_ENDINGS) and self._belongs_in_menu(uri))
+        own = [uri for uri in pages if uri == self.home or self.sources.page_path(uri) not in self.sources.originals]
+        is_ours = not self.selection.folder and self.home not in own and self._belongs_in_menu(self.home)
+        return [{"Home": self.home}, *_by_folder(own)] if is_ours else _by_folder(own)
+
+    def _fill_section(self, uris: list[str]) -> list[str]:
+        """Puts each that is missing beside the nearest that is listed. Where none is listed, it returns them all."""
+        missing = list(filter(self._lacks, uris))
+        listed = [uri for uri in uris if is_listed(self.entries, uri)]
+        if not listed:
+            return missing
+        for uri in missing:
+            earlier = [place for other in uris[: uris.index(uri)] for place in _places(self.entries, other)]
+            entries, index = earlier[-1] if earlier else next(_places(self.entries, listed[0]))
+            entries.insert(index + 1 if earlier else index, uri)
+        return []
+
+    def _rest(self) -> Entries:
+        """The series' own menu, without what has found a place."""
+        rest: Entries = []
+        for entry in read_config(series.ROOT).tree["nav"]:
+            target = _target(entry)
+            if isinstance(target, list):
+                uris = [self.selection.uri_of(page) for page in target if page in series.page_names()]
+                if section := self._fill_section(uris):
+                    rest.append({str(next(iter(entry))): section})
+            elif self._lacks(uri := self.selection.uri_of(str(target))):
+                rest.append(uri)
+        return rest
+
+    def completed(self) -> Entries:
+        """The rest follows the series' home page, at the end of the list that has it."""
+        rest = self._rest()
+        entries, index = next(_places(self.entries, self.home), (None, 0))
+        if not (rest and self.selection.folder):
+            (entries or self.entries).extend(rest)
+        elif entries is None:
+            self.entries.append({_TITLE: rest})
+        elif isinstance(entries[index], dict) and entries is self.entries:
+            entries[index] = {next(iter(entries[index])): [self.home, *rest]}
+        else:
+            entries.extend(rest)
+        return self.entries
+
+
+def nav_with_series(setting: Any, sources: Sources) -> Any:
+    selection = sources.settings.selection
+    return _Menu(setting, sources, selection).completed() if selection else setting

@@ -1,0 +1,88 @@
+"""The files by which a site replaces some of the series, and how their originals have changed since."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pooldocs import series
+from pooldocs.base.codes import Code
+from pooldocs.base.findings import BadInput, Finding
+from pooldocs.expand import replaced_blocks
+from pooldocs.sources import Sources
+from pooldocs.tutorial import Page
+
+
+@dataclass(frozen=True)
+class Override:
+    """A file of the site, or one block of a page that extends another."""
+
+    path: str
+    name: str  # of its original
+    block: str = ""
+    line: int = 1
+
+    @property
+    def original(self) -> str:
+        return f"block `{self.block}` of {self.name}" if self.block else self.name
+
+    def _part_of(self, text: str | None) -> str | None:
+        return series.blocks_in(text).get(self.block) if text and self.block else text
+
+    @property
+    def today(self) -> str:
+        return self._part_of(series.text_of(self.name)) or ""
+
+    def as_in(self, lock: series.Lock | None) -> str | None:
+        """Its original when the site last saw the series. None if there was none."""
+        return self._part_of(lock.texts.get(self.name)) if lock else None
+
+    def has_changed(self, lock: series.Lock | None) -> bool:
+        return self.as_in(lock) not in (None, self.today)
+
+
+def overrides_of(sources: Sources, pages: Sequence[Page]) -> list[Override]:
+    """A block that calls `super()` follows the series, and so is none. Nor is a namesake that is no template."""
+    found = [Override(path, path) for path in sorted(sources.own_snippets) if path in sources.originals]
+    for page in pages:
+        if page.copy_of:
+            continue
+        if page.extends:
+            name = sources.originals[page.extends]
+            found += (Override(page.path, name, block, line) for block, line in replaced_blocks(page).items())
+        elif page.overrides:
+            found.append(Override(page.path, sources.originals[page.path]))
+    return found
+
+
+def changed_originals(overrides: Sequence[Override], lock: series.Lock | None) -> Iterator[Finding]:
+    for each in overrides:
+        if each.has_changed(lock):
+            message = f"The series has changed {each.original}, which this replaces."
+            fix = f"`pooldocs diff {each.path}` shows how. Take over what you want, then run that with `--accept`."
+            yield Finding(Code.CHANGED_ORIGINAL, each.path, each.line, message, fix, from_release=True)
+
+
+def read_lock(sources: Sources) -> tuple[series.Lock | None, Sequence[Finding]]:
+    try:
+        return series.Lock.read(sources.folder) if sources.originals else None, ()
+    except BadInput as problem:
+        return None, problem.findings
+
+
+def renewed(lock: series.Lock | None, unreviewed: Sequence[Override]) -> series.Lock:
+    """With today's series, but for the originals of these, whose changes nobody has looked at."""
+    held = {each.name for each in unreviewed if each.has_changed(lock)}
+    today = {name: series.text_of(name) for name in series.names() if name not in held}
+    return series.Lock({**(lock.texts if lock else {}), **today})
+
+
+def same_addresses(sources: Sources, pages: Sequence[Page]) -> Iterator[Finding]:
+    """MkDocs would write both `pool.md` and `pool/index.md` to one file, and say nothing."""
+    for page in pages:
+        if page.packaged and page.published:
+            stem = posixpath.splitext(page.uri)[0]
+            for uri in (f"{stem}/index.md", f"{stem}/README.md", f"{stem}.markdown"):
+                if uri in sources.docs_files and not sources.is_hidden(uri):
+                    message = f"This page has the same address as {page.uri} of the series."
+                    fix = "Give the series a folder with the plugin's `series_dir`, or leave that page out of `series`."
+                    yield Finding(Code.SAME_ADDRESS, sources.page_path(uri), 1, message, fix)
