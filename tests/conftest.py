@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pooldocs.run.rehearsal import prepare_stage
+from previewing import Preview
 from support import LAB, SiteFolder
 
 settings.register_profile(
@@ -15,6 +16,11 @@ def site(tmp_path):
     """A site with a small HTCondor pool and an empty home page."""
     config = "site_name: Lab\nplugins: [pooldocs]\n"
     return SiteFolder(tmp_path / "lab").write({"inventory.yml": LAB, "mkdocs.yml": config, "docs/index.md": ""})
+
+
+@pytest.fixture(scope="session")
+def preview_of(tmp_path_factory):
+    return lambda site: Preview(site, tmp_path_factory.mktemp("preview"))
 
 
 @pytest.fixture(scope="session")

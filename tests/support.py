@@ -14,6 +14,9 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
 
 from pooldocs import catalog
 from pooldocs.cli import main
@@ -200,6 +203,12 @@ class SiteFolder:
         output = process.communicate(timeout=3 * 3600)[0]
         print(output.splitlines()[-1])
         return output if process.returncode else ""
+
+    def build_strictly(self):
+        """In this process. A warning ends it with SystemExit."""
+        with pytest.MonkeyPatch.context() as patch:  # MkDocs keeps one set of plugins for a whole process
+            patch.setattr(MkDocsConfig.plugins, "plugin_cache", {})
+            build(load_config(str(self.folder / "mkdocs.yml"), strict=True))
 
     def html(self, name="index.html"):
         """Builds the site, which must work."""

@@ -12,6 +12,7 @@ import jinja2
 from jinja2 import nodes
 from jinja2.visitor import NodeTransformer
 
+from pooldocs import series
 from pooldocs.base import wording
 from pooldocs.base.files import cache_folder
 from pooldocs.base.findings import BadInput, Mistake
@@ -120,6 +121,13 @@ def _through(name: str, node: nodes.Node, *constants: object) -> nodes.Filter:
 class _Rewriter(NodeTransformer):
     def __init__(self, file: str) -> None:
         self.file = file
+
+    def visit_Template(self, node: nodes.Template) -> nodes.Node:
+        """Jinja prints what stands above `{% extends %}`, where a comment would displace the page's title."""
+        tag = node.find(nodes.Extends)
+        if tag and isinstance(tag.template, nodes.Const) and str(tag.template.value).startswith(series.PARENTS):
+            node.body = [child for child in node.body if not isinstance(child, nodes.Output)]
+        return self.generic_visit(node)
 
     def visit_Call(self, node: nodes.Call) -> nodes.Node:
         self.generic_visit(node)

@@ -6,7 +6,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.languages.yaml.patching import Edit, Key, patch_of, patched
 from pooldocs.languages.yaml.splicing import spliced
-from pooldocs.languages.yaml.tree import Node, parse_nodes
+from pooldocs.languages.yaml.tree import Node, Plain, parse_nodes
 from pooldocs.languages.yaml.writing import flow
 
 
@@ -34,8 +34,9 @@ def _path_of_options(plugins: object) -> tuple[Key, ...] | None:
     return None
 
 
-def with_series_option(text: str, file: str, wanted: bool | list[str], unlisted: Sequence[str] = ()) -> str:
-    """`unlisted` are pages that must stay out of the menu. Raises BadInput."""
+def with_series_option(text: str, file: str, pages: list[str] | None = None, unlisted: Sequence[str] = ()) -> str:
+    """Without `pages`, it takes all. Those `unlisted` must stay out of the menu. Raises BadInput."""
+    wanted = Plain("true") if pages is None else pages
     text = _with_colon(text, parse_nodes(text, file))
     root = parse_nodes(text, file)
     path = _path_of_options(root.value.get("plugins"))
@@ -52,7 +53,7 @@ def with_series_option(text: str, file: str, wanted: bool | list[str], unlisted:
     patch = patch_of(edits)
     edited = spliced(text, root, patch)
     try:
-        is_as_meant = flow(parse_nodes(edited, file).value) == flow(patched(root.value, patch))
+        is_as_meant = parse_nodes(edited, file).value == patched(root.value, patch)
     except BadInput:
         is_as_meant = False
     if not is_as_meant:

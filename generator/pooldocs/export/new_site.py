@@ -28,7 +28,7 @@ def _config(with_copies: bool) -> str:
     text = series.text_of("mkdocs.yml")
     root = parse_nodes(text, "mkdocs.yml")
     if not with_copies:
-        return with_series_option(spliced(text, root, patch_of([(("nav",), None)])), "mkdocs.yml", True)
+        return with_series_option(spliced(text, root, patch_of([(("nav",), None)])), "mkdocs.yml")
     index = next(index for index, entry in enumerate(root.value["nav"]) if _MANUAL_SECTION in entry)
     return spliced(text, root, patch_of([(("nav", index), None)]))
 

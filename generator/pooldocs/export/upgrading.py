@@ -150,7 +150,7 @@ class _Planner:
         nav = self.config.tree.get("nav")
         unlisted = [page for page in there if nav and not (is_listed(nav, page) or self.sources.is_hidden(page))]
         file, content = self.config.path.name, self.config.path.read_bytes()
-        text = with_series_option(content.decode("utf-8-sig"), file, wanted if unwanted else True, unlisted)
+        text = with_series_option(content.decode("utf-8-sig"), file, wanted if unwanted else None, unlisted)
         encoding = "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"
         return Switch(file, text.encode(encoding), unwanted, gained)
 

@@ -60,7 +60,11 @@ class Site:
         """For what is found while a page is run."""
         if not self.sources.is_packaged(finding.file):
             return finding
-        return moved_to_causes({finding: _place_of_cause(self, finding, page, walk)}, self.sources)[0]
+        (moved,) = moved_to_causes({finding: _place_of_cause(self, finding, page, walk)}, self.sources)
+        own = [
+            path for path in (page.path, *page.snippets) if path != moved.file and not self.sources.is_packaged(path)
+        ]
+        return replace(moved, fix=f"{moved.fix}\nThe cause may also be in your {listed(own, 'or')}.") if own else moved
 
     def publish(self) -> Publication:
         """Raises BadInput if there is any error."""

@@ -29,8 +29,3 @@ class Preview:
 
     def read(self, name="index.html"):
         return (self.output / name).read_text()
-
-
-@pytest.fixture(scope="session")
-def preview_of(tmp_path_factory):
-    return lambda site: Preview(site, tmp_path_factory.mktemp("preview"))

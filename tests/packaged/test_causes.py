@@ -1,0 +1,66 @@
+"""A finding in a packaged file names a line that the lab can change."""
+
+import pytest
+
+from support import REPOSITORY, host, inventory_of
+
+ON_SLURM = {"scheduler": "slurm", "version": "24.11.4"}
+T4 = {"name": "Tesla T4", "gres": "t4"}
+NODES = {"n1": host(T4, partitions=["gpu"])}
+SMALL = inventory_of({"large": host("L4"), "small": host("T4", memory="1 GiB")})
+
+
+@pytest.mark.parametrize(
+    ("inventory", "code", "at"),
+    [
+        (SMALL, "no-match", '"small": {'),
+        (inventory_of(NODES, **ON_SLURM, partitions={"cpu": {}, "gpu": {"max_time": "2"}}), "no-match", '"gpu": {'),
+        (inventory_of(NODES, **ON_SLURM, job_lines=["--reservation=x"]), "not-checked", '"job_lines": ['),
+        (inventory_of({"n1": host("T4")}, job_lines=["requst_disk = 1"]), "unknown-command", '"job_lines": ['),
+        (inventory_of({"n1": host("T4")}, job_lines=["requirements = Foo == 1"]), "not-checked", '"job_lines": ['),
+    ],
+)
+def test_it_is_the_inventorys_and_is_told_once(site, inventory, code, at):
+    site.with_packaged_series(inventory, series=["gpu-job", "slurm-job"])
+    (finding,) = site.open().findings
+    assert (finding.code, finding.file) == (code, "inventory.yml")
+    assert inventory.split("\n")[finding.line - 1].strip() == at
+    assert "`pooldocs eject snippets/" in finding.fix
+    assert str(REPOSITORY) not in str(finding)
+
+
+def test_it_can_be_allowed_at_that_line(site):
+    inventory = inventory_of({"n1": host("T4")}, job_lines=["request_licence = 1"])
+    site.with_packaged_series(inventory, series=["gpu-job"])
+    assert site.codes() == ["not-checked"]
+    assert site.replace("inventory.yml", '"job_lines": [', '"job_lines": [ # pooldocs: allow not-checked').codes() == []
+
+
+def test_a_page_that_misuses_a_packaged_snippet_is_the_cause(site):
+    site.with_packaged_series(SMALL, series=[]).write({"docs/ours.md": '{{ save("cwl/run_cwl.sh.j2") }}\n'})
+    assert [(each.code, each.file) for each in site.open().findings] == [("template", "docs/ours.md")]
+
+
+def test_it_stands_in_the_preview_of_the_pages_that_it_touches(site, preview_of):
+    preview = preview_of(site.with_packaged_series(SMALL, series=["gpu-job", "pool"]).write({"docs/a.md": ""}))
+    assert "error [no-match]" in preview.read("gpu-job/index.html")
+    assert "no-match" not in preview.read("pool/index.html")
+
+
+@pytest.mark.daemons
+def test_a_failed_step_names_the_card_or_the_labs_own_snippet(lab, stage):
+    lab.write(
+        {
+            "snippets/gpu/list-pool.sh": "echo nothing\n",
+            "snippets/many-jobs/sweep.submit.j2": "executable = /bin/true\nqueue\n",
+        }
+    )
+    lab.write({"docs/gpu-job.md": '{% extends "series/gpu-job.md" %}'})
+    done = lab.run("pooldocs", "test", "--stand-ins", "docs/gpu-job.md", "docs/many-jobs.md", "--junit", "out.xml")
+    lines = lab.read("inventory.yml").split("\n")
+    card = next(number for number, line in enumerate(lines, 1) if "Tesla T4" in line) - 1
+    assert done.returncode == 1
+    for place in ("snippets/gpu/list-pool.sh:1", f"inventory.yml:{card}"):
+        assert all(f"{place}: error [step-failed]" in text for text in (done.stdout, lab.read("out.xml"))), done.stdout
+    assert "also be in your snippets/many-jobs/sweep.submit.j2" in done.stdout
+    assert str(REPOSITORY / "docs") not in done.stdout

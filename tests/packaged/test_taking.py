@@ -1,0 +1,178 @@
+"""A site that takes the series from the package."""
+
+import re
+
+import pytest
+import yaml
+
+from pooldocs.site import nav_with_series
+from support import EXAMPLE, LAB, ODD_LABS, SHARED, SiteFolder, files_of, needs_samples
+
+SOME = ["pool", "gpu-job", "many-jobs"]
+
+
+def published(site):
+    publication = site.open().publish()
+    return {uri: text for uri, text in publication.markdown.items() if "authors/" not in uri}, publication.files
+
+
+def menu(site, nav=None):
+    opened = site.open()
+    return opened.publish().navigation.arranged(nav_with_series(nav, opened.sources))
+
+
+def test_new_writes_a_dozen_files_and_no_tutorial(tmp_path):
+    site = SiteFolder(tmp_path)
+    assert "pooldocs sync --write" in site.pooldocs("new", ".").output
+    written = files_of(tmp_path)
+    assert len(written) == 12
+    assert [name for name in written if name.startswith(("docs/", "snippets/"))] == ["docs/assets/site.css"]
+    site.build_strictly()
+    assert "pooldocs sync --write" in site.read("site/index.html")
+    assert site.pooldocs("new", ".").exit_code == 1
+
+
+def test_its_pages_and_downloads_are_those_of_copies(tmp_path):
+    outside = SiteFolder(tmp_path)
+    for command in ("new", "init"):
+        assert outside.pooldocs(command, command, "--example").exit_code == 0
+    new, copied = SiteFolder(tmp_path / "new"), SiteFolder(tmp_path / "init")
+    assert new.codes() == []
+    assert published(new) == published(copied)
+    assert "**Rehearsed**" in new.markdown("gpu-job.md")
+    assert menu(new) == menu(copied, yaml.safe_load(copied.read("mkdocs.yml"))["nav"])
+
+
+@needs_samples
+@pytest.mark.parametrize("name", ["campus", "containers"])
+def test_a_sample_site_has_no_finding_but_about_its_pins(site, name):
+    findings = site.with_packaged_series((SHARED / f"sites/{name}.yml").read_text()).open().findings
+    assert [str(each) for each in findings if each.origins or each.severity == "error"] == []
+
+
+def test_menu_home_links_and_downloads_follow_the_list(site):
+    site.with_packaged_series(records=True, series=SOME).build_strictly()
+    pages = {"index.md", "pool.md", "gpu-job.md", "many-jobs.md", "many-jobs-campus.md"}
+    markdown, downloads = published(site)
+    assert set(markdown) == pages
+    assert {path.split("/")[1] for path in downloads} == {"gpu-job", "many-jobs", "many-jobs-campus"}
+    assert set(re.findall(r"\]\(([\w-]+\.md)", "".join(markdown.values()))) <= pages
+    assert set(re.findall(r"[\w-]+\.md", str(menu(site)))) == pages
+    assert "Part 2: Run many jobs" in markdown["index.md"]
+    assert not re.search("MATLAB|Glossary|labels mean|administrator\\.\n\n<div", markdown["index.md"])
+    assert not (site.folder / "site/matlab").exists()
+
+
+@pytest.mark.parametrize("page", ["gpu-job", "environments", "monitoring", "glossary", "status"])
+def test_any_page_can_stand_alone(site, page):
+    site.with_packaged_series(LAB, series=[page]).build_strictly()
+    assert ("Look things up" in site.read("site/index.html")) == (page in ("glossary", "status"))
+
+
+@pytest.mark.parametrize("wanted", ["[pool, gpu-job]", "[Pool.md, docs/gpu-job.md, pool]", "pool, gpu-job"])
+def test_a_page_may_be_named_as_one_would_type_it(site, wanted):
+    config = f"site_name: Lab\nplugins:\n  - pooldocs:\n      series: {wanted}\n"
+    site.with_packaged_series(LAB).write({"mkdocs.yml": config}).build_strictly()
+    assert set(published(site)[0]) == {"index.md", "pool.md", "gpu-job.md"}
+    assert sorted(path.parent.name for path in site.folder.glob("site/*/index.html")) == ["gpu-job", "pool"]
+
+
+@pytest.mark.parametrize(
+    ("option", "told"),
+    [
+        ("series: [pool, gpu-jobs]", "Did you mean `gpu-job`?"),
+        ("series: all", "Known pages: cwl,"),
+        ("series_dir: ../gpu\n      series: true", "inside the docs folder"),
+        ("series_dir: /gpu\n      series: true", "inside the docs folder"),
+    ],
+)
+def test_a_bad_option_is_an_error_at_its_line(site, option, told):
+    site.write({"mkdocs.yml": f"site_name: Lab\nplugins:\n  - search\n  - pooldocs:\n      {option}\n"})
+    for result in (site.pooldocs("check"), site.pooldocs("eject", "pool")):
+        assert (result.exit_code, told in result.output) == (1, True)
+        assert result.output.startswith("mkdocs.yml:5: error [bad-value]")
+
+
+OWN = {"docs/index.md": "# Our lab\n\n{{ not ours }} [GPUs](gpu/gpu-job.md)\n", "docs/pool.md": "# Our swimming pool\n"}
+
+
+def test_in_a_folder_of_a_site_that_exists(site):
+    site.with_packaged_series(EXAMPLE, series_dir="gpu", pages=[]).write(OWN).build_strictly()
+    assert "{{ not ours }}" in site.read("site/index.html")
+    assert "swimming" in site.read("site/pool/index.html")
+    assert "[Part 2: Run a PyTorch job on a GPU](gpu-job.md)" in site.markdown("gpu/index.md")
+    assert "](many-jobs-campus.md)" in site.markdown("gpu/index.md")
+    assert site.codes() == []
+    assert [page.uri for page in site.open().pages_called("docs/gpu-job.md")] == ["gpu/gpu-job.md"]
+
+    assert "Wrote docs/gpu/gpu-job.md." in site.pooldocs("eject", "gpu-job").output
+    site.replace("docs/gpu/gpu-job.md", "fifteen minutes", "an hour")
+    assert site.pooldocs("render", "../plain").exit_code == 0
+    plain = SiteFolder(site.folder.parent / "plain")
+    plain.build_strictly()
+    assert "It takes about an hour" in plain.read("site/gpu/gpu-job/index.html")
+    assert "GPU tutorials" in plain.read("site/index.html")
+
+
+TUTORIALS = {"Tutorials": ["gpu/gpu-job.md", "gpu/many-jobs.md"]}
+
+
+@pytest.mark.parametrize(
+    ("nav", "expected"),
+    [
+        (None, ["index.md", "pool.md", {"GPU tutorials": ["gpu/index.md", "gpu/pool.md", TUTORIALS]}]),
+        (["index.md"], ["index.md", {"GPU tutorials": ["gpu/index.md", "gpu/pool.md", TUTORIALS]}]),
+        (
+            [{"GPUs": "gpu/index.md"}, "index.md"],
+            [{"GPUs": ["gpu/index.md", "gpu/pool.md", TUTORIALS]}, "index.md"],
+        ),
+        (
+            {"GPUs": [{"Start": "gpu/index.md"}], "Learn": ["gpu/many-jobs.md", "gpu/cwl.md", "pool.md"]},
+            [
+                {"GPUs": [{"Start": "gpu/index.md"}, "gpu/pool.md"]},
+                {"Learn": ["gpu/gpu-job.md", "gpu/many-jobs.md", "pool.md"]},
+            ],
+        ),
+    ],
+)
+def test_the_menu_gets_the_pages_that_it_lacks(site, nav, expected):
+    assert (
+        menu(site.with_packaged_series(LAB, series=SOME, series_dir="docs/gpu/", pages=[]).write(OWN), nav) == expected
+    )
+
+
+def test_without_nav_own_pages_are_listed_as_mkdocs_would(site):
+    own = ["b.md", "a.md", "how-to/z.md", "how-to/index.md", "HPC/deep/x.md", "secret.md"]
+    site.with_packaged_series(LAB, series=["pool", "status"]).write({f"docs/{uri}": "# A\n" for uri in own})
+    site.replace("mkdocs.yml", '"site_name"', '"not_in_nav": "secret.md\\nstatus.md", "site_name"')
+    folders = [{"HPC": [{"Deep": ["HPC/deep/x.md"]}]}, {"How to": ["how-to/index.md", "how-to/z.md"]}]
+    assert menu(site) == [{"Home": "index.md"}, "a.md", "b.md", *folders, "pool.md"]
+
+
+def test_a_readme_stays_the_home_page(site):
+    site.with_packaged_series(LAB, series=SOME).write({"docs/README.md": "# Ours\n"}).build_strictly()
+    assert "Computing on our pool" not in site.read("site/index.html")
+
+
+def test_two_pages_cannot_share_an_address(site):
+    assert site.with_packaged_series(LAB).write({"docs/pool/index.md": "# Ours\n"}).codes() == ["same-address"]
+
+
+def test_commands_know_a_packaged_page_by_its_path(site):
+    site.with_packaged_series(ODD_LABS["one GPU"], series=["gpu-job", "slurm-job"])
+    assert site.pooldocs("check", "docs/gpu-job.md").output == "No errors, no warnings.\n"
+    assert site.pooldocs("check", "docs/nothing.md").exit_code == 2
+    site.write({"snippets/gpu/wait.sh": "if\n"})
+    assert "snippets/gpu/wait.sh:1: error [syntax]" in site.pooldocs("check", "docs/gpu-job.md").output
+    assert site.pooldocs("check", "docs/slurm-job.md").exit_code == 0
+    assert (
+        "Add the page to the plugin's `series`"
+        in site.write({"snippets/gpu/wait.sh": "true\n"}).pooldocs("test", "docs/cwl.md").output
+    )
+    listing = site.pooldocs("series").output
+    assert re.search(r"docs/gpu-job.md +from the series\n", listing)
+    assert re.search(r"docs/slurm-job.md +left out: no pool meets needs: slurm\n", listing)
+    assert re.search(r"docs/cwl.md +not wanted", listing)
+    parts = site.pooldocs("series", "gpu-job").output
+    assert re.search(r"\n  cards +2. See the cards\n", parts)
+    assert "snippets/gpu/wait.sh (yours)\n" in parts
