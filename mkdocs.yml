@@ -47,6 +47,8 @@ nav:
   - For authors:
       - authors/index.md
       - authors/plain-docs.md
+      - authors/adopting.md
+      - authors/series.md
       - authors/first-tutorial.md
       - authors/tutorials.md
       - authors/inventory.md
@@ -57,6 +59,5 @@ nav:
       - authors/sync.md
       - authors/rehearsals.md
       - authors/ci.md
-      - authors/adopting.md
       - authors/performance.md
       - authors/architecture.md

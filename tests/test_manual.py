@@ -9,7 +9,7 @@ from pooldocs.cli import main
 from support import REPOSITORY, SiteFolder, host, inventory_of
 
 
-@pytest.mark.parametrize("page", ["findings.md", "commands.md"])
+@pytest.mark.parametrize("page", ["findings.md", "commands.md", "series.md"])
 def test_the_generated_lists_are_current(page):
     text = (manual.MANUAL / page).read_text()
     assert manual.up_to_date(text) == text, "run `make manual`"
@@ -20,7 +20,7 @@ def test_every_option_is_listed_with_a_meaning():
     for name in main.list_commands(context):
         options = [each for each in main.get_command(context, name).params if isinstance(each, click.Option)]
         assert all(option.help for option in options), name
-        assert not options or f"make manual: {name} " in text
+        assert not options or f"make manual: {'new' if name == 'init' else name} " in text  # they share theirs
 
 
 def test_every_code_can_be_reported():

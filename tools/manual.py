@@ -1,4 +1,4 @@
-"""Rewrites the manual's lists of findings and options from the code. A test fails while they are out of date."""
+"""Rewrites the manual's lists of findings, options and blocks from the code. A test fails while they are out of date."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from pooldocs import series
 from pooldocs.base.codes import Code
 from pooldocs.base.grouping import grouped
 from pooldocs.cli import main
@@ -33,8 +34,16 @@ def options(command_name: str) -> Iterator[str]:
             yield f"| `{spelling.replace('|', ', ')}` | {' '.join(meaning.split())} |"
 
 
+def blocks() -> Iterator[str]:
+    yield "\n| Page | Blocks |\n| --- | --- |"
+    for page in series.page_names():
+        names = list(series.blocks_in(series.text_of(f"docs/{page}")))[1:-1]
+        yield f"| `{page.removesuffix('.md')}` | {', '.join(f'`{name}`' for name in names)} |"
+
+
 def _filled(found: re.Match[str]) -> str:
-    lines = findings() if found["name"] == "findings" else options(found["name"])
+    lists = {"findings": findings, "blocks": blocks}
+    lines = lists[found["name"]]() if found["name"] in lists else options(found["name"])
     return found["start"] + "\n".join(lines) + "\n\n" + found["end"]
 
 
