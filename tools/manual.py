@@ -1,4 +1,4 @@
-"""Rewrites the manual's lists of findings, options and blocks from the code. A test fails while they are out of date."""
+"""Rewrites the manual's lists of findings, options and blocks. A test fails while they are out of date."""
 
 import re
 from collections.abc import Iterator

@@ -27,6 +27,12 @@ def test_a_snippet_of_the_same_name_is_shown_downloaded_and_checked(lab):
     assert places(lab) == [("syntax", "snippets/gpu/check_gpu.py", 1), ("unused-snippet", "snippets/gpu/waits.sh", 1)]
 
 
+@pytest.mark.parametrize("name", ["gpu/gpu.submit", "gpu.submit.j2", "gpu/gpu.sumbit.j2"])
+def test_a_snippet_that_nearly_has_the_name_is_told_so(lab, name):
+    (finding,) = lab.write({f"snippets/{name}": "queue\n"}).open().findings
+    assert "it must be called snippets/gpu/gpu.submit.j2." in finding.fix
+
+
 def test_an_own_page_can_use_the_series_snippets(lab):
     assert "torch.cuda" in lab.write({"docs/ours.md": '{{ save("gpu/check_gpu.py") }}'}).markdown("ours.md")
 

@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+from pooldocs import series
 from pooldocs.site import nav_with_series
 from support import EXAMPLE, LAB, ODD_LABS, SHARED, SiteFolder, files_of, needs_samples
 
@@ -69,6 +70,13 @@ def test_any_page_can_stand_alone(site, page):
     assert ("Look things up" in site.read("site/index.html")) == (page in ("glossary", "status"))
 
 
+@pytest.mark.parametrize("page", series.page_names())
+def test_no_page_speaks_of_one_that_is_not_wanted(site, page):
+    site.with_packaged_series(series=[page])
+    text = site.replace("inventory.yml", "X (Pascal)\n", "X (Pascal)\n            exclude: broken\n").markdown(page)
+    assert re.findall(r"Another part|The pool lists|What has been run shows|, Your own environment", text) == []
+
+
 @pytest.mark.parametrize("wanted", ["[pool, gpu-job]", "[Pool.md, docs/gpu-job.md, pool]", "pool, gpu-job"])
 def test_a_page_may_be_named_as_one_would_type_it(site, wanted):
     config = f"site_name: Lab\nplugins:\n  - pooldocs:\n      series: {wanted}\n"
@@ -81,6 +89,7 @@ def test_a_page_may_be_named_as_one_would_type_it(site, wanted):
     ("option", "told"),
     [
         ("series: [pool, gpu-jobs]", "Did you mean `gpu-job`?"),
+        ("series: {pages: [pool]}", "takes no keys"),
         ("series: all", "Known pages: cwl,"),
         ("series_dir: ../gpu\n      series: true", "inside the docs folder"),
         ("series_dir: /gpu\n      series: true", "inside the docs folder"),
@@ -104,6 +113,10 @@ def test_in_a_folder_of_a_site_that_exists(site):
     assert "](many-jobs-campus.md)" in site.markdown("gpu/index.md")
     assert site.codes() == []
     assert [page.uri for page in site.open().pages_called("docs/gpu-job.md")] == ["gpu/gpu-job.md"]
+
+    site.write({"docs/cwl.md": '{% extends "series/cwl.md" %}'}).replace("mkdocs.yml", "[]", '["cwl.md"]')
+    assert "Move it to docs/gpu/cwl.md." in site.pooldocs("check").output
+    (site.folder / "docs/cwl.md").unlink()
 
     assert "Wrote docs/gpu/gpu-job.md." in site.pooldocs("eject", "gpu-job").output
     site.replace("docs/gpu/gpu-job.md", "fifteen minutes", "an hour")

@@ -1,5 +1,7 @@
 """Facts that an author has typed where the inventory should speak, and code that no walk will run."""
 
+import difflib
+import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -11,7 +13,7 @@ from pooldocs.base.wording import listed
 from pooldocs.checks.cards import Stock, title_of
 from pooldocs.inventory import Inventory
 from pooldocs.languages.markdown import fences
-from pooldocs.sources import MAX_PAGE, Sources
+from pooldocs.sources import KEPT, MAX_PAGE, Sources
 from pooldocs.tutorial import Page
 
 _RELEASE = r"[ =`*v-]{1,4}([012]\.\d{1,2}(?:\.\d{1,2})?)\b"
@@ -73,6 +75,16 @@ def check_prose(
     return findings
 
 
+def _fix_for_unused(path: str, sources: Sources) -> str:
+    """It may be meant as an override, and have the name that a reader sees."""
+    name = posixpath.basename(path).removesuffix(".j2")
+    alike = [other for other in sources.originals if posixpath.basename(other).removesuffix(".j2") == name]
+    alike = alike or difflib.get_close_matches(path, sources.originals, n=1, cutoff=0.9)
+    if not alike or path.startswith(f"{KEPT}/"):
+        return f"Use or delete it. {_ALLOW.format(Code.UNUSED_SNIPPET)}"
+    return f"To replace one of the series, it must be called {listed(alike, 'or')}. Otherwise use or delete it."
+
+
 def check_unused(sources: Sources, pages: Sequence[Page]) -> list[Finding]:
     """A snippet also counts as used where it is named in a branch that this inventory does not take."""
     unused = set(sources.own_snippets) - set(sources.snippets)
@@ -80,5 +92,5 @@ def check_unused(sources: Sources, pages: Sequence[Page]) -> list[Finding]:
         if unused:
             parent = sources.text(page.extends, MAX_PAGE) if page.extends else ""
             unused -= sources.snippets_named([page.source, parent], page.keeper)
-    fix = f"Use or delete it. {_ALLOW.format(Code.UNUSED_SNIPPET)}"
-    return [Finding(Code.UNUSED_SNIPPET, path, 1, "No page uses this snippet.", fix) for path in sorted(unused)]
+    message = "No page uses this snippet."
+    return [Finding(Code.UNUSED_SNIPPET, path, 1, message, _fix_for_unused(path, sources)) for path in sorted(unused)]

@@ -55,7 +55,7 @@ def _once(walks: list[Walk]) -> list[Walk]:
 def _no_walk(site: Site, pages: Sequence[Page], live: bool) -> Finding:
     page = "a page with a `run` step and `live: true`" if live else "a page with a `run` step"
     message, fix = "There is no walk to take.", f"A walk needs {page}, and a pool that has its `needs`."
-    if all(page.packaged and page.hidden for page in pages):
+    if pages and all(page.packaged and page.hidden for page in pages):
         return Finding(Code.NO_WALK, "mkdocs.yml", 1, message, "Add the page to the plugin's `series`, or unhide it.")
     if len(pages) == 1:
         return site.at_its_cause(Finding(Code.NO_WALK, pages[0].path, 1, message, fix), pages[0])

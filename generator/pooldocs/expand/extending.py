@@ -1,5 +1,6 @@
 """A site's page that extends one of the series. Jinja would drop a misspelt block, or text outside any, in silence."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -75,6 +76,10 @@ def parent_of(page: Page, sources: Sources) -> str:
         if sources.originals or parent.startswith(series.PARENTS):
             raise BadInput(_no_parent(page, parent, tag.lineno, sources))
         return ""
+    beside = sources.path_of(sources.originals[parent])
+    if posixpath.dirname(page.path) != posixpath.dirname(beside):
+        message = f"This is not in the folder of the series, so the links of {parent} would lead nowhere."
+        raise BadInput(Finding(Code.BAD_PATH, page.path, tag.lineno, message, f"Move it to {beside}."))
     if findings := list(_mistakes(page, tree, parent, list(series.blocks_in(sources.text(parent, MAX_PAGE))))):
         raise BadInput(*findings)
     return parent

@@ -53,6 +53,10 @@ def selection_of(wanted: object, folder: object, docs: str) -> Selection | None:
     if switch in _ON:
         wanted = page_names()
     pages, mistakes = [HOME], []
+    if isinstance(wanted, dict):
+        fix = "Write `true`, or a list of pages. The folder is an option of its own, `series_dir`."
+        mistakes.append(("series", Mistake("`series` takes no keys.", fix, Code.BAD_VALUE)))
+        wanted = []
     for written in wanted if isinstance(wanted, list) else str(wanted).split(","):
         try:
             pages.append(page_called(str(written)))
