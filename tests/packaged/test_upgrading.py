@@ -200,6 +200,8 @@ def test_an_edit_after_the_plan_is_not_lost(copied):
         "\n  - pooldocs:\n  - search",
         "\n  - pooldocs:\n      baseline: old.json # ours\n      series: false",
         "\n  search: {}\n  pooldocs: {}",
+        "\n  search:\n  pooldocs:\nextra: ~",
+        "\n  - pooldocs:\n      baseline:\n      series:",
         "\n  - pooldocs: {pages: ['*']}\n  - search:\n      lang: !ENV [LANG, en]",
     ],
 )

@@ -37,7 +37,7 @@ def patched(value: Any, change: Any) -> Any:
     old: dict[Any, Any] = dict(enumerate(value)) if isinstance(value, list) else value
     change = change if isinstance(value, list) else spelt_as(old, change)
     new = old | {key: patched(old.get(key, {}), inner) for key, inner in change.items()}
-    kept = {key: inner for key, inner in new.items() if inner is not None}
+    kept = {key: inner for key, inner in new.items() if inner is not None or key not in change}
     return list(kept.values()) if isinstance(value, list) else kept
 
 
