@@ -95,47 +95,63 @@ class Sources:
         return {uri: docs / uri for uri in files_below(docs, follow_links=True)}
 
     @cached_property
+    def _series_uris(self) -> list[str]:
+        selection = self.settings.selection
+        return list(map(selection.uri_of, series.page_names())) if selection else []
+
+    @cached_property
     def packaged_uris(self) -> list[str]:
         """Of the series' pages that the site has no file for, wanted or not."""
-        selection = self.settings.selection
-        uris = map(selection.uri_of, series.page_names()) if selection else ()
-        return [uri for uri in uris if self.is_packaged(self.page_path(uri))]
+        return [uri for uri in self._series_uris if self.is_packaged(self.page_path(uri))]
 
     def _is_derived(self, uri: str) -> bool:
-        """Whether it is an override that was ejected or that extends a page, and not just a namesake."""
+        """Whether it is a file of the site that was ejected or that extends a page, and not just a namesake."""
         with suppress(BadInput):
-            return self.page_path(uri) in self.originals and bool(_USES_BLOCKS.search(self.page(uri)))
+            is_namesake = uri in self._series_uris and uri in self.docs_files
+            return is_namesake and bool(_USES_BLOCKS.search(self.page(uri)))
         return False
 
-    def page_uris(self) -> list[str]:
-        """Those that the `pages` option names, and the series'. Hidden ones too."""
-        # `*` also matches `/`, so `**/` adds nothing. A glob may start at the docs folder or at its parent.
-        globs = [glob.replace("**/", "*").removeprefix("./") for glob in self.settings.pages]
-        docs = (self.folder / self.settings.docs).name
-
-        def is_named(uri: str) -> bool:
-            return any(fnmatchcase(uri, glob) or fnmatchcase(f"{docs}/{uri}", glob) for glob in globs)
-
-        own = (uri for uri in self.docs_files if uri.endswith(PAGE_ENDINGS))
-        return [*(uri for uri in own if is_named(uri) or self._is_derived(uri)), *self.packaged_uris]
-
-    def _is_unwanted(self, uri: str) -> bool:
-        """Of a packaged page. To MkDocs, a README.md is a home page too."""
+    @cached_property
+    def unwanted_uris(self) -> frozenset[str]:
+        """Of the series' pages that the site does without. It may have an unrelated page at such an address."""
         selection = self.settings.selection
-        page = selection.page_at(uri) if selection else None
-        readme = posixpath.join(posixpath.dirname(uri), "README.md")
-        return not page or (page == series.HOME and readme in self.docs_files and not self.is_hidden(readme))
+        if not selection:
+            return frozenset()
+        wanted = set(map(selection.uri_of, selection.pages))
+        home, readme = selection.uri_of(series.HOME), selection.uri_of("README.md")
+        if readme in self.docs_files and home not in self.docs_files and not self._is_excluded(readme):
+            wanted.remove(home)  # to MkDocs, that is the home page
+        return frozenset(uri for uri in self._series_uris if uri not in wanted and not self._is_derived(uri))
+
+    def is_override(self, uri: str) -> bool:
+        return uri in self._series_uris and uri in self.docs_files and uri not in self.unwanted_uris
+
+    def may_be_template(self, uri: str) -> bool:
+        """Whether the `pages` option names it, or it is made from the series."""
+        # `*` also matches `/`, so `**/` adds nothing. A glob may start at the docs folder or at its parent.
+        globs = (glob.replace("**/", "*").removeprefix("./") for glob in self.settings.pages)
+        path = f"{(self.folder / self.settings.docs).name}/{uri}"
+        is_named = any(fnmatchcase(uri, glob) or fnmatchcase(path, glob) for glob in globs)
+        return is_named or uri in self.packaged_uris or self._is_derived(uri)
+
+    def page_uris(self) -> list[str]:
+        """Those that may be templates or that stand in for one. Hidden ones too."""
+        own = (uri for uri in self.docs_files if uri.endswith(PAGE_ENDINGS))
+        return [*(uri for uri in own if self.may_be_template(uri) or self.is_override(uri)), *self.packaged_uris]
+
+    def _is_excluded(self, uri: str) -> bool:
+        drafts = self.settings.drafts
+        return self._excluded.match_file(uri) or bool(drafts and drafts.match_file(uri))
 
     def is_hidden(self, uri: str) -> bool:
         """Whether mkdocs.yml keeps this file out of the site."""
-        if uri in self.packaged_uris and self._is_unwanted(uri):
+        if uri in self.packaged_uris and uri in self.unwanted_uris:
             return True
         folder, name = posixpath.split(uri)
         index = posixpath.join(folder, "index.md")
         if name == "README.md" and index in self.docs_files and not self.is_hidden(index):
             return True
-        drafts = self.settings.drafts
-        return self._excluded.match_file(uri) or bool(drafts and drafts.match_file(uri))
+        return self._is_excluded(uri)
 
     def page_path(self, uri: str) -> str:
         return f"{self.settings.docs}/{uri}"

@@ -56,10 +56,13 @@ def test_a_failed_step_names_the_card_or_the_labs_own_snippet(lab, stage):
         }
     )
     lab.write({"docs/gpu-job.md": '{% extends "series/gpu-job.md" %}'})
-    done = lab.run("pooldocs", "test", "--stand-ins", "docs/gpu-job.md", "docs/many-jobs.md", "--junit", "out.xml")
+    (lab.folder / "series.lock").unlink()
+    done = lab.run(
+        "pooldocs", "test", "--stand-ins", "--record", "docs/gpu-job.md", "docs/many-jobs.md", "--junit", "out.xml"
+    )
     lines = lab.read("inventory.yml").split("\n")
     card = next(number for number, line in enumerate(lines, 1) if "Tesla T4" in line) - 1
-    assert done.returncode == 1
+    assert (done.returncode, (lab.folder / "series.lock").exists()) == (1, True)
     for place in ("snippets/gpu/list-pool.sh:1", f"inventory.yml:{card}"):
         assert all(f"{place}: error [step-failed]" in text for text in (done.stdout, lab.read("out.xml"))), done.stdout
     assert "also be in your snippets/many-jobs/sweep.submit.j2" in done.stdout

@@ -162,6 +162,22 @@ def test_without_nav_own_pages_are_listed_as_mkdocs_would(site):
     assert menu(site) == [{"Home": "index.md"}, "a.md", "b.md", *folders, "pool.md"]
 
 
+@pytest.mark.parametrize("pages", [["*"], []])
+def test_a_namesake_replaces_only_a_page_that_is_wanted(site, pages):
+    own = {"docs/setup.md": "# Set up your laptop\n", "docs/many-jobs.md": "# Our sweeps\n"}
+    site.with_packaged_series(LAB, series=SOME, pages=pages).write(own).build_strictly()
+    assert "setup.md" not in site.markdown("index.md") + site.markdown("gpu-job.md")
+    assert "[Part 2: Run many jobs](many-jobs.md)" in site.markdown("gpu-job.md")
+    assert menu(site) == [{"Home": "index.md"}, "setup.md", "pool.md", {"Tutorials": ["gpu-job.md", "many-jobs.md"]}]
+    assert [each.path for each in site.open().overrides] == ["docs/many-jobs.md"]
+
+
+def test_a_home_page_outside_pages_stays_as_it_is(site):
+    site.with_packaged_series(LAB, series=SOME, pages=[]).write(OWN).replace("docs/index.md", "gpu/", "")
+    site.build_strictly()
+    assert "{{ not ours }}" in site.read("site/index.html")
+
+
 def test_a_readme_stays_the_home_page(site):
     site.with_packaged_series(LAB, series=SOME).write({"docs/README.md": "# Ours\n"}).build_strictly()
     assert "Computing on our pool" not in site.read("site/index.html")

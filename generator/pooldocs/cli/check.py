@@ -27,9 +27,8 @@ def _of_the_site() -> tuple[list[Finding], list[str]]:
     from pooldocs.site import open_site  # with Jinja, which plain docs do without
 
     site = open_site(Path.cwd())
-    is_blind = site.overrides and not (site.folder / LOCK).exists()
     note = f"Without {LOCK}, nothing tells you when an override's original changes. `pooldocs diff --accept` writes it."
-    return site.findings, [note] if is_blind else []
+    return site.findings, [note] if site.overrides and site.lacks_lock else []
 
 
 def _of_packaged_pages(paths: Sequence[Path]) -> list[Finding]:

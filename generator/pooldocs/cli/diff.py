@@ -45,7 +45,7 @@ def _show_changes(site: Site, overrides: Sequence[Override]) -> None:
         else:
             _show(earlier, each.today, f"{each.original}, as {each.path} replaced it", f"{each.original}, today")
     changed = [each for each in overrides if each.has_changed(site.lock)]
-    click.echo(f"The series has changed {counted(len(changed), 'original')} of {counted(len(overrides), 'override')}.")
+    click.echo(f"{counted(len(overrides), 'override').capitalize()}, {counted(len(changed), 'changed original')}.")
 
 
 @click.command("diff")

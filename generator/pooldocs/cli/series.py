@@ -12,8 +12,8 @@ from pooldocs.sources import Sources
 from pooldocs.tutorial import Page
 
 
-def _state(page: Page) -> str:
-    if page.hidden:
+def _state(page: Page | None) -> str:
+    if not page or page.hidden or not (page.packaged or page.overrides):
         return "not wanted, by mkdocs.yml"
     if page.left_out:
         lacking = [key for _, keys in page.lacking for key in keys]
@@ -27,7 +27,7 @@ def _pages(sources: Sources) -> Iterator[str]:
     pages = {page.path: page for page in open_site(sources.folder, sources.settings).pages if not page.copy_of}
     paths = [sources.path_of(f"docs/{name}") for name in series.page_names()]
     for path in paths:
-        yield f"{path:<{max(map(len, paths))}}  {_state(pages[path]) if path in pages else 'replaced by yours'}"
+        yield f"{path:<{max(map(len, paths))}}  {_state(pages.get(path))}"
 
 
 def _parts(path: str, sources: Sources) -> Iterator[str]:

@@ -18,7 +18,9 @@ from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.cli._progress import Display
 from pooldocs.run import Result, junit_xml, record_result, run_live
 from pooldocs.run.rehearsal import Supplies, prepare_stage, rehearse
+from pooldocs.series import LOCK
 from pooldocs.site import Site, open_site, read_config
+from pooldocs.site.overrides import renewed
 from pooldocs.tutorial import Page, Run, Trouble, Walk
 
 
@@ -183,6 +185,9 @@ def command(
                 result.finding = site.at_its_cause(result.finding, site.page_of(result.walk), result.walk)
             if record and (file := record_result(result, site.folder)):
                 click.echo(f"Wrote {file}")
+        if record and results and site.lacks_lock:
+            renewed(None, []).write(site.folder)
+            click.echo(f"Wrote {LOCK}")
     except BadInput as problem:
         failures += problem.findings
     except NoAnswer as problem:

@@ -3,6 +3,7 @@
 import posixpath
 from dataclasses import dataclass
 
+from pooldocs import series
 from pooldocs.base.findings import Mistake
 from pooldocs.inventory import Pool
 from pooldocs.tutorial import Contents, Page
@@ -19,12 +20,12 @@ class OtherPages:
     series_folder: str
 
     def _uri(self, name: str) -> str:
-        is_beside = posixpath.dirname(self.here.uri) == self.series_folder
-        beside = posixpath.join(self.series_folder, name)
-        return beside if is_beside and self.contents.is_of_series(beside) else name
+        is_beside = self.series_folder and posixpath.dirname(self.here.uri) == self.series_folder
+        return f"{self.series_folder}/{name}" if is_beside and name in series.page_names() else name
 
     def _find(self, uri: str, pool: Pool | None) -> Page | None:
-        return self.contents.page_for(self._uri(uri), pool or self.here.pool)
+        uri = self._uri(uri)
+        return None if uri in self.here.unwanted else self.contents.page_for(uri, pool or self.here.pool)
 
     def has_page(self, uri: str, pool: Pool | None = None) -> bool:
         return self._find(uri, pool) is not None

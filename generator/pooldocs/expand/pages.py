@@ -95,8 +95,7 @@ def _with_walks(page: Page, front: FrontMatter, pools: Sequence[Pool]) -> Page:
 def _plan(uri: str, sources: Sources, inventory: Inventory) -> list[Page]:
     """A template's page with blank walks, or its page for each pool."""
     path = sources.page_path(uri)
-    packaged = sources.is_packaged(path)
-    page = Page(path, uri, "", packaged=packaged, overrides=path in sources.originals and not packaged)
+    page = Page(path, uri, "", packaged=sources.is_packaged(path), overrides=sources.is_override(uri))
     if sources.is_hidden(uri):
         with suppress(BadInput):  # it is read only for the snippets that it names
             page = replace(page, source=sources.page(uri))
@@ -109,6 +108,10 @@ def _plan(uri: str, sources: Sources, inventory: Inventory) -> list[Page]:
         _check_names(front, page, inventory)
     except BadInput as problem:
         return [replace(page, findings=problem.findings)]
+    if not sources.may_be_template(uri):
+        front = front.model_copy(update={"jinja": False})
+    if page.follows_series:
+        page = replace(page, unwanted=sources.unwanted_uris)
     lacking = tuple((pool.name, tuple(front.lacks(pool))) for pool in inventory.pools)
     page = replace(page, front_matter=block, part=front.part, lacking=lacking)
     pools = front.pools_among(inventory.pools)
@@ -141,7 +144,7 @@ def template_uris(sources: Sources) -> Iterator[str]:
     for uri in itertools.filterfalse(sources.is_hidden, sources.page_uris()):
         with suppress(BadInput):
             source = sources.page(uri)
-            if is_template(source) and read_front_matter(source, uri)[1].jinja:
+            if sources.may_be_template(uri) and is_template(source) and read_front_matter(source, uri)[1].jinja:
                 yield uri
 
 
@@ -180,7 +183,7 @@ def expand(sources: Sources, inventory: Inventory, cache: Cache) -> list[Page]:
     series_folder = sources.settings.selection.folder if sources.settings.selection else ""
 
     def rendered(page: Page) -> Page:
-        own = page.path, page.uri, page.source, page.packaged, page.overrides, page.extends
+        own = page.path, page.uri, page.source, page.packaged, page.overrides, page.extends, page.unwanted
         last = cache.call(_LastRendering, (own, inventory, outline, sources.kept_snippets))
         if not last.page or last.page.findings or not sources.reuse(last.snippets):
             templates, others = Templates(page, sources, cache), OtherPages(page, contents, series_folder)

@@ -126,7 +126,7 @@ class _Layout:
         return f"This page is for pool {as_code(str(page.pool))}. There is also one for {links}.\n{{: .pd-note }}"
 
     def relinked(self, markdown: str, page: Page) -> str:
-        return relink(markdown, page.uri, self.addresses[page.pool])
+        return relink(markdown, page.uri, self.addresses[page.pool] | dict.fromkeys(page.unwanted))
 
     def page(self, page: Page) -> str:
         states = [standing(walk, self.records) for walk in page.walks]

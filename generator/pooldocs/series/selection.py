@@ -20,11 +20,6 @@ class Selection:
     def uri_of(self, page: str) -> str:
         return posixpath.join(self.folder, page)
 
-    def page_at(self, uri: str) -> str | None:
-        """The wanted page that has this address."""
-        folder, page = posixpath.split(uri)
-        return page if folder == self.folder and page in self.pages else None
-
 
 def page_called(written: str) -> str:
     """`gpu-job`, `gpu-job.md` and `docs/gpu-job.md` are one page. Raises Mistake."""

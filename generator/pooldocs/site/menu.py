@@ -65,11 +65,12 @@ class _Menu:
         return not (self.sources.is_hidden(uri) or (unlisted and unlisted.match_file(uri)))
 
     def _lacks(self, uri: str) -> bool:
-        return self._belongs_in_menu(uri) and not is_listed(self.entries, uri)
+        is_wanted = uri not in self.sources.unwanted_uris
+        return is_wanted and self._belongs_in_menu(uri) and not is_listed(self.entries, uri)
 
     def _of_own_pages(self) -> Entries:
         pages = (uri for uri in self.sources.docs_files if uri.endswith(PAGE_ENDINGS) and self._belongs_in_menu(uri))
-        own = [uri for uri in pages if uri == self.home or self.sources.page_path(uri) not in self.sources.originals]
+        own = [uri for uri in pages if uri == self.home or not self.sources.is_override(uri)]
         is_ours = not self.selection.folder and self.home not in own and self._belongs_in_menu(self.home)
         return [{"Home": self.home}, *_by_folder(own)] if is_ours else _by_folder(own)
 

@@ -42,6 +42,10 @@ class Site:
     def overrides(self) -> list[Override]:
         return overrides_of(self.sources, self.pages)
 
+    @property
+    def lacks_lock(self) -> bool:
+        return bool(self.sources.originals) and not (self.folder / series.LOCK).exists()
+
     def pages_called(self, name: str) -> list[Page]:
         """By the path of its template, one for each pool. A page of the series also answers to its name there."""
         path = (self.folder / name).resolve()

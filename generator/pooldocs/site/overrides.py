@@ -41,7 +41,7 @@ class Override:
 
 
 def overrides_of(sources: Sources, pages: Sequence[Page]) -> list[Override]:
-    """A block that calls `super()` follows the series, and so is none. Nor is a namesake that is no template."""
+    """A block that calls `super()` follows the series, and so is none."""
     found = [Override(path, path) for path in sorted(sources.own_snippets) if path in sources.originals]
     for page in pages:
         if page.copy_of:

@@ -11,14 +11,9 @@ class Contents:
 
     def __init__(self, pages: Sequence[Page]) -> None:
         self._published: dict[str, list[Page]] = {}
-        self._of_series = {page.template_uri for page in pages if page.packaged or page.overrides}
         for page in pages:
             if page.published:
                 self._published.setdefault(page.template_uri, []).append(page)
-
-    def is_of_series(self, uri: str) -> bool:
-        """Published or not."""
-        return uri in self._of_series
 
     def pages_of(self, uri: str) -> list[Page]:
         """One, or one for each pool."""

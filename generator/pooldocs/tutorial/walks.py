@@ -125,6 +125,7 @@ class Page:
     packaged: bool = False  # the site has no file for it
     overrides: bool = False  # it stands in the place of one of the series
     extends: str = ""  # the path of that one of the series, such as series/gpu-job.md
+    unwanted: frozenset[str] = frozenset()  # the series' pages that the site does without, if it follows the series
     snippets: tuple[str, ...] = ()  # the paths of all that rendering it has read
 
     @property
