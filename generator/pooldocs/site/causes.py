@@ -1,20 +1,30 @@
 """A lab cannot edit a packaged file. So a finding in one is reported where the lab can change its cause."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.grouping import grouped
-from pooldocs.base.wording import counted
-from pooldocs.inventory import Pool
+from pooldocs.base.wording import counted, listed
+from pooldocs.checks import check_requests
+from pooldocs.inventory import Inventory, Pool
 from pooldocs.sources import Sources
 from pooldocs.tutorial import Page, Walk
 
 _OF_THE_PAGE = {Code.TEMPLATE, Code.MISSING_FILE, Code.NO_SNIPPET, Code.BAD_VALUE, Code.NO_WALK}
 _OF_CWLTOOL = {Code.CWL_FIELD, Code.CWL_NAMESPACE}
 _OF_THE_CARD = {Code.CWL_UNMET, Code.DIVIDED_MEMORY, Code.STEP_FAILED, Code.NOT_RUN, Code.WRONG_EVIDENCE}
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """Where a finding arose."""
+
+    page: Page
+    walk: Walk | None = None
 
 
 def _entries_named(finding: Finding, pool: Pool) -> Iterator[int]:
@@ -59,23 +69,36 @@ def _own_place(finding: Finding, page: Page, walk: Walk | None, sources: Sources
     return (page.path, 1) if finding.code in _OF_THE_PAGE and not page.packaged else None
 
 
-def place_of_cause(finding: Finding, page: Page, walk: Walk | None, pool: Pool, sources: Sources) -> tuple[str, int]:
+def _place_of_cause(finding: Finding, occasion: Occasion, inventory: Inventory, sources: Sources) -> tuple[str, int]:
+    page, walk = occasion.page, occasion.walk
+    pool = walk.pool if walk else page.pool or inventory.pools[0]
     return _own_place(finding, page, walk, sources) or (pool.file, _inventory_line(finding, pool, walk))
 
 
-def _moved(same: Sequence[Finding], place: tuple[str, int], sources: Sources) -> Finding:
-    first = same[0]
-    origins = tuple(dict.fromkeys(each.file for each in same))
+def _moved(same: Sequence[Finding], place: tuple[str, int], page: Page, sources: Sources) -> Finding:
+    first, origins = same[0], tuple(dict.fromkeys(each.file for each in same))
     name = sources.originals[first.file]
     others = f", and in {counted(len(origins) - 1, 'more file')}" if len(origins) > 1 else ""
-    path = sources.path_of(name)
-    told = f"It arises in the series, at line {first.line} of {name}{others}."
-    if sources.is_packaged(path):
-        told += f" `pooldocs eject {path}` copies that for you to edit."
-    return replace(first, file=place[0], line=place[1], fix=f"{first.fix}\n{told}".strip(), origins=origins)
+    told = [f"It arises in the series, at line {first.line} of {name}{others}."]
+    if sources.is_packaged(path := sources.path_of(name)):
+        told.append(f"`pooldocs eject {path}` copies that for you to edit.")
+    if own := [each for each in (page.path, *page.snippets) if each != place[0] and not sources.is_packaged(each)]:
+        told.append(f"The cause may also be in your {listed(own, 'or')}.")
+    return replace(first, file=place[0], line=place[1], fix=f"{first.fix}\n{' '.join(told)}".strip(), origins=origins)
 
 
-def moved_to_causes(places: dict[Finding, tuple[str, int]], sources: Sources) -> list[Finding]:
+def moved_to_causes(found: Mapping[Finding, Occasion], inventory: Inventory, sources: Sources) -> list[Finding]:
     """One line of the inventory can do the same to many snippets. That is one finding."""
-    groups = grouped(sorted(places), lambda finding: (places[finding], finding.code, finding.cause))
-    return [_moved(same, places[same[0]], sources) for same in groups]
+    places = {finding: _place_of_cause(finding, occasion, inventory, sources) for finding, occasion in found.items()}
+    groups = grouped(sorted(found), lambda finding: (places[finding], finding.code, finding.cause))
+    return [_moved(same, places[same[0]], found[same[0]].page, sources) for same in groups]
+
+
+def occasion_of(finding: Finding, pages: Sequence[Page], cache: Cache) -> Occasion:
+    """The page or walk that has this very finding, or else the first that has its file."""
+    for page in pages:
+        if finding in page.findings:
+            return Occasion(page)
+    users = [Occasion(page, walk) for page in pages if finding.file in page.snippets for walk in page.walks]
+    exact = (each for each in users if each.walk and finding in check_requests([each.walk], cache))
+    return next(exact, users[0])

@@ -16,7 +16,7 @@ from pooldocs.plain import Baseline, plain_docs_of
 from pooldocs.publish import Publication, publish
 from pooldocs.records import Records, read_records, record_file
 from pooldocs.records.format import KINDS
-from pooldocs.site.causes import moved_to_causes, place_of_cause
+from pooldocs.site.causes import Occasion, moved_to_causes, occasion_of
 from pooldocs.site.config import read_config
 from pooldocs.site.expiries import expired_records
 from pooldocs.site.overrides import Override, changed_originals, overrides_of, read_lock, same_addresses
@@ -57,18 +57,15 @@ class Site:
 
     def findings_about(self, page: Page) -> list[Finding]:
         """In it, its snippets or its records."""
-        files = _files_of(page)
+        records = (record_file(walk, kind) for walk in page.walks for kind in KINDS)
+        files = {page.path, page.extends, *page.snippets, *records, *(finding.file for finding in page.findings)}
         return [finding for finding in self.findings if files.intersection(finding.files)]
 
     def at_its_cause(self, finding: Finding, page: Page, walk: Walk | None = None) -> Finding:
         """For what is found while a page is run."""
         if not self.sources.is_packaged(finding.file):
             return finding
-        (moved,) = moved_to_causes({finding: _place_of_cause(self, finding, page, walk)}, self.sources)
-        own = [
-            path for path in (page.path, *page.snippets) if path != moved.file and not self.sources.is_packaged(path)
-        ]
-        return replace(moved, fix=f"{moved.fix}\nThe cause may also be in your {listed(own, 'or')}.") if own else moved
+        return moved_to_causes({finding: Occasion(page, walk)}, self.inventory, self.sources)[0]
 
     def publish(self) -> Publication:
         """Raises BadInput if there is any error."""
@@ -77,31 +74,10 @@ class Site:
         return publish(self.pages, self.records, self.inventory)
 
 
-def _files_of(page: Page) -> set[str]:
-    records = (record_file(walk, kind) for walk in page.walks for kind in KINDS)
-    in_findings = (finding.file for finding in page.findings)
-    return {page.path, page.extends, *page.snippets, *records, *in_findings}
-
-
-def _place_of_cause(site: Site, finding: Finding, page: Page, walk: Walk | None) -> tuple[str, int]:
-    pool = walk.pool if walk else page.pool or site.inventory.pools[0]
-    return place_of_cause(finding, page, walk, pool, site.sources)
-
-
 def _at_their_causes(site: Site, findings: list[Finding], cache: Cache) -> list[Finding]:
-    own = [finding for finding in findings if not site.sources.is_packaged(finding.file)]
-    if len(own) == len(findings):
-        return findings
-    seen_in: dict[Finding, tuple[Page, Walk | None]] = {}
-    for page in reversed(site.pages):
-        seen_in |= dict.fromkeys(page.findings, (page, None))
-        for walk in reversed(page.walks):
-            seen_in |= dict.fromkeys(checks.check_requests([walk], cache), (page, walk))
-    places = {}
-    for finding in set(findings).difference(own):
-        users = ((page, walk) for page in site.pages for walk in page.walks if finding.file in _files_of(page))
-        places[finding] = _place_of_cause(site, finding, *seen_in.get(finding) or next(users))
-    return own + checks.without_allowed(moved_to_causes(places, site.sources), site.sources)
+    packaged = {each: occasion_of(each, site.pages, cache) for each in findings if site.sources.is_packaged(each.file)}
+    moved = moved_to_causes(packaged, site.inventory, site.sources)
+    return [each for each in findings if each not in packaged] + checks.without_allowed(moved, site.sources)
 
 
 def _in_options(sources: Sources) -> list[Finding]:
