@@ -46,8 +46,8 @@ def add(site, *names):
     return site
 
 
-def steps_of(site, page):
-    walks = (walk for walk in site.open().walks if walk.page == page)
+def steps_of(site, pages):
+    walks = (walk for walk in site.open().walks if walk.page in pages)
     return [[(action.snippet.name, action.text) for action in walk.actions] for walk in walks]
 
 
@@ -107,11 +107,11 @@ def test_every_earlier_site_is_known(tmp_path):
         ] == ["+", "+Ours."]
 
 
-@pytest.mark.parametrize("page", OLD_PAGES)
-def test_an_edited_page_keeps_its_steps_and_the_site_builds(released, page):
-    edited, steps = add(released, page).read(page), steps_of(released, page)
+@pytest.mark.parametrize("pages", [["docs/gpu-job.md"], OLD_PAGES[::2], OLD_PAGES[1::2]])
+def test_an_edited_page_keeps_its_steps_and_the_site_builds(released, pages):
+    edited, steps = list(map(add(released, *pages).read, pages)), steps_of(released, pages)
     upgrade(released)
-    assert (released.read(page), steps_of(released, page)) == (edited, steps)
+    assert (list(map(released.read, pages)), steps_of(released, pages)) == (edited, steps)
     assert set(released.codes()) <= {"changed-original", "out-of-date"}
     released.build_strictly()
 
