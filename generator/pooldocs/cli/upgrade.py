@@ -34,6 +34,8 @@ def _advice(plan: Plan) -> Iterator[str]:
     if plan.has_work and any(not path.startswith("snippets/") for path in plan.staying):
         yield "A page that was kept follows the series again if you make it extend the original."
         yield "`pooldocs diff --mine` shows your edits, and `pooldocs series PAGE` the blocks to put them in."
+    if plan.has_work and any(path.startswith("snippets/") for path in plan.staying):
+        yield "Today's pages may expect more of a snippet that was kept. See `pooldocs diff`, and run `pooldocs test`."
     pinned = text_at(plan.folder / REQUIREMENTS)
     if pinned and requirement() not in pinned:
         yield f"CI needs this pooldocs too, and {REQUIREMENTS} names another. This one is\n  {requirement()}"
