@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
-from pooldocs.languages.yaml.patching import Edit, Key, patch_of, patched
+from pooldocs.languages.yaml.patching import Edit, patch_of, patched
 from pooldocs.languages.yaml.splicing import spliced
 from pooldocs.languages.yaml.tree import Node, Plain, parse_nodes
 from pooldocs.languages.yaml.writing import flow
+from pooldocs.site.config import path_of_options
 
 
 def _refusal(file: str, cause: str, wanted: object) -> BadInput:
@@ -25,21 +26,12 @@ def _with_colon(text: str, root: Node) -> str:
     return text
 
 
-def _path_of_options(plugins: object) -> tuple[Key, ...] | None:
-    if isinstance(plugins, dict):
-        return ("plugins", "pooldocs") if "pooldocs" in plugins else None
-    for index, entry in enumerate(plugins) if isinstance(plugins, list) else ():
-        if isinstance(entry, dict) and "pooldocs" in entry:
-            return "plugins", index, "pooldocs"
-    return None
-
-
 def with_series_option(text: str, file: str, pages: list[str] | None = None, unlisted: Sequence[str] = ()) -> str:
     """Without `pages`, it takes all. Those `unlisted` must stay out of the menu. Raises BadInput."""
     wanted = Plain("true") if pages is None else pages
     text = _with_colon(text, parse_nodes(text, file))
     root = parse_nodes(text, file)
-    path = _path_of_options(root.value.get("plugins"))
+    path = path_of_options(root.value)
     if path is None:
         raise _refusal(file, "the plugin pooldocs is not named in this file", wanted)
     options = root.value

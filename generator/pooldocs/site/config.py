@@ -12,6 +12,7 @@ from pooldocs import series
 from pooldocs.base.codes import Code
 from pooldocs.base.files import read_text
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.languages.yaml.patching import Key
 from pooldocs.languages.yaml.tree import line_of, parse_nodes
 from pooldocs.sources import Settings
 
@@ -38,6 +39,17 @@ def options_by_name(setting: Any) -> dict[str, Any]:
         elif isinstance(entry, str):
             options[entry] = {}
     return options
+
+
+def path_of_options(tree: dict[str, Any]) -> tuple[Key, ...] | None:
+    """The keys that lead to our plugin's. None where it is absent, or only a name in the list."""
+    plugins = tree.get("plugins")
+    if isinstance(plugins, dict):
+        return ("plugins", "pooldocs") if "pooldocs" in plugins else None
+    for index, entry in enumerate(plugins) if isinstance(plugins, list) else ():
+        if isinstance(entry, dict) and "pooldocs" in entry:
+            return "plugins", index, "pooldocs"
+    return None
 
 
 @dataclass(frozen=True)
@@ -77,10 +89,7 @@ class Config:
         )
 
     def mistakes_in(self, selection: series.Selection) -> list[Finding]:
-        plugins = self.tree.get("plugins")
-        entries = enumerate(plugins) if isinstance(plugins, list) else ()
-        index = [index for index, entry in entries if isinstance(entry, dict) and "pooldocs" in entry]
-        options: tuple[str | int, ...] = "plugins", *index[:1], "pooldocs"
+        options = path_of_options(self.tree) or ("plugins",)
         return [each.at(self.path.name, line_of(self.tree, [*options, key])) for key, each in selection.mistakes]
 
 

@@ -64,9 +64,12 @@ class _Menu:
         unlisted = self.sources.settings.unlisted
         return not (self.sources.is_hidden(uri) or (unlisted and unlisted.match_file(uri)))
 
+    def _has(self, uri: str) -> bool:
+        return any(_places(self.entries, uri))
+
     def _lacks(self, uri: str) -> bool:
         is_wanted = uri not in self.sources.unwanted_uris
-        return is_wanted and self._belongs_in_menu(uri) and not is_listed(self.entries, uri)
+        return is_wanted and self._belongs_in_menu(uri) and not self._has(uri)
 
     def _of_own_pages(self) -> Entries:
         pages = (uri for uri in self.sources.docs_files if uri.endswith(PAGE_ENDINGS) and self._belongs_in_menu(uri))
@@ -77,7 +80,7 @@ class _Menu:
     def _fill_section(self, uris: list[str]) -> list[str]:
         """Puts each that is missing beside the nearest that is listed. Where none is listed, it returns them all."""
         missing = list(filter(self._lacks, uris))
-        listed = [uri for uri in uris if is_listed(self.entries, uri)]
+        listed = [uri for uri in uris if self._has(uri)]
         if not listed:
             return missing
         for uri in missing:
@@ -89,10 +92,11 @@ class _Menu:
     def _rest(self) -> Entries:
         """The series' own menu, without what has found a place."""
         rest: Entries = []
+        pages = series.page_names()
         for entry in read_config(series.ROOT).tree["nav"]:
             target = _target(entry)
             if isinstance(target, list):
-                uris = [self.selection.uri_of(page) for page in target if page in series.page_names()]
+                uris = [self.selection.uri_of(page) for page in target if page in pages]
                 if section := self._fill_section(uris):
                     rest.append({str(next(iter(entry))): section})
             elif self._lacks(uri := self.selection.uri_of(str(target))):
