@@ -67,3 +67,6 @@ def test_a_failed_step_names_the_card_or_the_labs_own_snippet(lab, stage):
         assert all(f"{place}: error [step-failed]" in text for text in (done.stdout, lab.read("out.xml"))), done.stdout
     assert "also be in your snippets/many-jobs/sweep.submit.j2" in done.stdout
     assert str(REPOSITORY / "docs") not in done.stdout
+
+    (expired,) = lab.write({"snippets/gpu/list-pool.sh": "echo other\n"}).open().findings
+    assert expired.message.endswith("They differ in snippets/gpu/list-pool.sh.")  # and not in what it never reached

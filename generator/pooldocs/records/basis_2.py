@@ -99,11 +99,17 @@ def seal(record: Record) -> str:
     return _digest(facts | ({"ran with": record.ran_with} if record.ran_with else {}))
 
 
+def _reached(walk: Walk, record: Record) -> list[Step]:
+    """Today's steps, as far as that run got."""
+    steps = list(_taken(walk, record.scope).values())
+    if record.steps and record.steps[-1].status == "failed":
+        return steps[: len([step for step in record.steps if step.basis])]
+    return steps
+
+
 def changes(walk: Walk, record: Record) -> list[str]:
     then = [step.basis for step in record.steps if step.basis]
-    now = [step_basis(step) for step in _taken(walk, record.scope).values()]
-    if record.steps and record.steps[-1].status == "failed":
-        now = now[: len(then)]  # it never reached the others
+    now = [step_basis(step) for step in _reached(walk, record)]
     changed = [] if now == then else ["steps"]
     basis = walk_basis(walk, record.facts, record.kind, record.scope)
     changed += (key for key, value in basis.items() if record.basis.get(key, "") != value)
@@ -116,8 +122,7 @@ def changes(walk: Walk, record: Record) -> list[str]:
 def changed_snippets(walk: Walk, record: Record) -> list[str]:
     """The paths of those whose steps are new, gone or not as they were."""
     then = {step.basis: step.snippet or "" for step in record.steps if step.basis}
-    steps = _taken(walk, record.scope).values()
-    now = {step_basis(step): action.snippet.path for step in steps if (action := action_of(step))}
+    now = {step_basis(step): action.snippet.path for step in _reached(walk, record) if (action := action_of(step))}
     differing = [path for basis, path in now.items() if basis not in then]
     return list(dict.fromkeys([*differing, *(path for basis, path in then.items() if basis not in now)]))
 

@@ -26,7 +26,7 @@ def _why_steps_changed(page: Page, walk: Walk, record: Record, sources: Sources,
         return f"A new release of the series has changed {listed(newer, most=4)}."
     if not differing:
         return "They are in another order."
-    if not any(map(sources.is_packaged, differing)) and record.passed:
+    if not any(map(sources.is_packaged, differing)):
         return f"They differ in {listed(differing, most=4)}."
     return f"They differ in {listed(differing, most=4)}, by a change in the series or in what it is filled in with."
 
