@@ -6,9 +6,8 @@ A released code keeps its name and its severity.
 # A row has one line, however long.
 # ruff: noqa: E501
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 Severity = Literal["error", "warning"]
 
@@ -23,8 +22,7 @@ _SYNC = "Reading the pool"
 _TESTS = "Test runs and records"
 
 
-@dataclass(frozen=True)
-class _Row:
+class _Row(NamedTuple):
     severity: Severity
     topic: str
     summary: str

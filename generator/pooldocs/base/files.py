@@ -12,6 +12,9 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
 
 MIB = 1024 * 1024
+MAX_PAGE = 4 * MIB
+MAX_SNIPPET = MIB
+PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # as in MkDocs
 
 
 def cache_folder() -> Path:
@@ -31,7 +34,7 @@ def is_leftover(path: str) -> bool:
     return "/." in f"/{path}" or path.endswith("~")
 
 
-def read_text(path: Path, shown_as: str, limit: int = 4 * MIB) -> str:
+def read_text(path: Path, shown_as: str, limit: int = MAX_PAGE) -> str:
     """Return the text of a UTF-8 file, without a BOM and with plain line ends. `limit` counts characters."""
     try:
         with path.open(encoding="utf-8-sig") as file:

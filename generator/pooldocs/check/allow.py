@@ -4,22 +4,22 @@ import difflib
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.grouping import grouped
+from pooldocs.base.regex import regex
 from pooldocs.tutorial import Document
 
 CODES = frozenset(code.value for code in Code)
 
 _WORD = r"[a-z]\w*(?:-\w+)*"
-_COMMENT = re.compile(rf"pooldocs: *(?P<verb>allow\w*(?:-\w+)*)(?P<words>(?:[ ,]+{_WORD})*)", re.IGNORECASE)
+_COMMENT = regex(rf"pooldocs: *(?P<verb>allow\w*(?:-\w+)*)(?P<words>(?:[ ,]+{_WORD})*)", re.IGNORECASE)
 _LONGEST_PARAGRAPH = 200  # lines
 
 
-@dataclass(frozen=True)
-class Allowance:
+class Allowance(NamedTuple):
     line: int
     codes: list[str]  # as written; without any, every code is allowed
     lines: range  # the lines that it covers

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from packaging.requirements import Requirement
 
 from pooldocs.base.findings import BadInput
+from pooldocs.base.regex import regex
 from pooldocs.check.shell_state import CONDAS
 from pooldocs.check.tracing import Start, options_and_rest, requirement_in
 from pooldocs.languages.yaml.tree import line_of, parse_tree
@@ -17,9 +18,9 @@ _INDEXES = ("-i", "--index-url", "--extra-index-url", "--index", "--default-inde
 _FILES = ("-r", "--requirement", "--requirements", "-c", "--constraint", "--constraints")
 _ELSEWHERE = ("-t", "--target", "--prefix", "--root", "--dry-run")
 _WITH_VALUE = (*_INDEXES, *_FILES, "-t", "--target", "--prefix", "--root", "-f", "--find-links", "-p", "--python")
-_WHEEL = re.compile(r".*/(\w+)-(\d[\w.+]*)-[^/]*\.whl")
+_WHEEL = regex(r".*/(\w+)-(\d[\w.+]*)-[^/]*\.whl")
 _CONDA_WITH_VALUE = ("-c", "--channel", "-n", "--name", "-p", "--prefix", "-f", "--file", "--clone", "--solver")
-_CONDA_PACKAGE = re.compile(r"(?:([\w/.-]+)::)?([\w.-]+)[ =]*(.*)")
+_CONDA_PACKAGE = regex(r"(?:([\w/.-]+)::)?([\w.-]+)[ =]*(.*)")
 
 
 @dataclass

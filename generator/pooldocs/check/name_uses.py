@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+from pooldocs.base.regex import regex
 from pooldocs.pool import catalog
 
 _KIND_WORDS = {
@@ -15,16 +16,16 @@ _KIND_WORDS = {
     "gres": r"gres",
 }
 _KIND_WORD = "|".join(f"(?P<{kind}>{words})" for kind, words in _KIND_WORDS.items())
-_ANY_KIND_WORD = re.compile(rf"(?<![a-z])(?:{_KIND_WORD})s?(?![a-z])", re.IGNORECASE)
+_ANY_KIND_WORD = regex(rf"(?<![a-z])(?:{_KIND_WORD})s?(?![a-z])", re.IGNORECASE)
 
 _MARK = r"(?:[`*\"'\u201c\u201d\\]|__|</?(?:code|b|strong|tt)>)"
 _ITEM = rf"{_MARK}*+\w[\w.-]*+{_MARK}*+"
 _SEPARATOR = r"(?:,?\s+(?:and|or)\s+|,\s*|[/|]| > )"
-_LIST_BEFORE = re.compile(rf"(?:(?<![\w.-]){_ITEM}{_SEPARATOR}){{0,8}}+{_MARK}*+\Z")
-_LIST_AFTER = re.compile(rf"{_MARK}*+(?:{_SEPARATOR}(?!and |or ){_ITEM}){{0,8}}")
-_KIND_AFTER = re.compile(rf"(?:\]\([^()]*\))?\s+(?:(?:slurm|gpu|cpu)\s)?\[?(?:{_KIND_WORD})(?P<plural>s)?\b", re.I)
-_KIND_BEFORE = re.compile(rf"\b(?:{_KIND_WORD})s?(?:\]\([^()]*\))?(?:\s(?:named|called|is|are|like))?\s+\(?\Z", re.I)
-_OPTION = re.compile(
+_LIST_BEFORE = regex(rf"(?:(?<![\w.-]){_ITEM}{_SEPARATOR}){{0,8}}+{_MARK}*+\Z")
+_LIST_AFTER = regex(rf"{_MARK}*+(?:{_SEPARATOR}(?!and |or ){_ITEM}){{0,8}}")
+_KIND_AFTER = regex(rf"(?:\]\([^()]*\))?\s+(?:(?:slurm|gpu|cpu)\s)?\[?(?:{_KIND_WORD})(?P<plural>s)?\b", re.I)
+_KIND_BEFORE = regex(rf"\b(?:{_KIND_WORD})s?(?:\]\([^()]*\))?(?:\s(?:named|called|is|are|like))?\s+\(?\Z", re.I)
+_OPTION = regex(
     r"""(?:(?<![\w-])(?P<short>-[pqCwx])\ *
       | (?i:(?P<partition>partition(?:name)?s?|queue)|(?P<qos>qos)|(?P<feature>constraint|prefer|features?)
            |(?P<host>nodelist|exclude|nodename|hostname|machine))(?:["'*]*\ *(?:==?|:(?=\W))[\ *]*|(?P<spaced>\ +))
@@ -33,23 +34,21 @@ _OPTION = re.compile(
 )
 _SHORT_OPTIONS = {"-p": "partition", "-q": "qos", "-C": "feature", "-w": "host", "-x": "host"}
 SLURM_COMMAND = r"(?:#SBATCH|\bs(?:run|batch|alloc|info|queue|acct|prio|interactive)\b)"
-_TAKES_OPTIONS = re.compile(rf"{SLURM_COMMAND}|(?:^|`)\s*--?\w[^`]*\Z")
-_TO_A_HOST = re.compile(r"(?:\bssh +|\w@|://)\Z")
+_TAKES_OPTIONS = regex(rf"{SLURM_COMMAND}|(?:^|`)\s*--?\w[^`]*\Z")
+_TO_A_HOST = regex(r"(?:\bssh +|\w@|://)\Z")
 
-_OTHER_SENSE = re.compile(
-    r"(?i)\b(?:disk|file ?system|quota|mount|swap|boot|data ?set|mesh|graph|storage|director[yi])"
-)
-_ANY_ONE = re.compile(r"(?i)\b(?:an?|any|each|every|some|very|too|how|no)\s\Z")
-_MAKES_A_COMPOUND = re.compile(r"(?i)[\s-](?:time|wait|length|table|size)")
-_ENDS_A_PHRASE = re.compile(r"\s*(?:[.,;:)|]|\n\n|\Z)|\s(?:is|has|was|will|which|if|when|instead|allows|and|or)\b")
-_OTHER_NOUN = re.compile(
+_OTHER_SENSE = regex(r"(?i)\b(?:disk|file ?system|quota|mount|swap|boot|data ?set|mesh|graph|storage|director[yi])")
+_ANY_ONE = regex(r"(?i)\b(?:an?|any|each|every|some|very|too|how|no)\s\Z")
+_MAKES_A_COMPOUND = regex(r"(?i)[\s-](?:time|wait|length|table|size)")
+_ENDS_A_PHRASE = regex(r"\s*(?:[.,;:)|]|\n\n|\Z)|\s(?:is|has|was|will|which|if|when|instead|allows|and|or)\b")
+_OTHER_NOUN = regex(
     r"\W*\s(?:branch|director|folder|function|method|module|command|environment|file|user|account|group|type|flag"
     r"|option|variable|argument|package|script|mode\b|target|split|channel|subcommand|parameter|keyword|tag)"
 )
-_BEGINS_A_TITLE = re.compile(r"\s*(?:#+ |[-*+] |\.\. [\w-]+:: |:*`*\{[\w-]+\} )?")
-_ENDS_A_TITLE = re.compile(r" *(?:\(.*\))?(?::\s|\n[-=^~]{3})")
-_SEEMS_MADE_UP = re.compile(r"[a-z](?=.{3})(?:.*[\d_-].*|\w{2,}mem|\w{2,}gpu)", re.IGNORECASE)
-_NUMBERED_THING = re.compile(r"(?:node|host|server|worker|gpu|cpu|test|job)\d")
+_BEGINS_A_TITLE = regex(r"\s*(?:#+ |[-*+] |\.\. [\w-]+:: |:*`*\{[\w-]+\} )?")
+_ENDS_A_TITLE = regex(r" *(?:\(.*\))?(?::\s|\n[-=^~]{3})")
+_SEEMS_MADE_UP = regex(r"[a-z](?=.{3})(?:.*[\d_-].*|\w{2,}mem|\w{2,}gpu)", re.IGNORECASE)
+_NUMBERED_THING = regex(r"(?:node|host|server|worker|gpu|cpu|test|job)\d")
 _NEAR, _NEARBY = 120, 600  # characters
 
 

@@ -5,32 +5,33 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.scopes import Scope, scopes_of
 from pooldocs.check.tables.reading import tables_in
 from pooldocs.pool.catalog import Designation, Mention
 from pooldocs.pool.inventory import Pool
 from pooldocs.tutorial import Document
 
-_REQUEST = re.compile(
+_REQUEST = regex(
     r"(?i)#SBATCH|\bs(?:run|batch|alloc) |--(?:gres|gpus?|constraint|partition)\b|\bgpu:\w|require_gpus|DeviceName"
 )
-_OFFERS = re.compile(
+_OFFERS = regex(
     r"(?i)\b(?:ask(?:s|ing)? for|request\w*|choos\w+|select\w*|reserv\w+|access to|available|equipped|offers?|we have"
     r"|(?:to|can|must|should|please) use|nodes?|hosts?|workers?|partitions?|queues?|jobs?|gres|count|quantity"
     r"|(?:the|this|our) (?:cluster|pool|lab)|our (?:\w+ )?GPUs?)\b|^\W*(?:use|take|try|pick)\b|^\W*(?:GPUs?\W+)?\d+ ?x"
 )
-_ELSEWHERE = re.compile(
+_ELSEWHERE = regex(
     r"(?i)benchmark|speed-?up|compared|visuali[sz]ation|\b(?:tested|measured|cloud|virtual machines?|laptops?"
     r"|flavou?rs?|upcoming|planned|login nodes? with|kubernetes|openshift)\b"
     r"|(?:external|other|national|partner) (?:\w+ )?(?:cluster|system|resource|facilit)"
 )
-_MACHINE = re.compile(
+_MACHINE = regex(
     r"\b(?!Each|It|Th(?:is|at|e)\b|One|GPU)([A-Z][\w-]++)\W{0,3} (?:also )?(?:has|contains|offers|provides)\b"
     r"|supercomputer \W?([A-Z]\w+)"
 )
-_DATA_SHEET = re.compile(r"(?i)flop|\bsm_\d|capabilit|for example|for instance|such as|e\.g\.|^\W*\[.*\]\W*$")
-_ADDRESS = re.compile(r"[(<]?https?://[^\s)>]*+[)>]?")
-_END_OF_SENTENCE = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s|\n\s*\n|\n(?=\s*(?:[-*+=#|<:!]|\d+\.))")
+_DATA_SHEET = regex(r"(?i)flop|\bsm_\d|capabilit|for example|for instance|such as|e\.g\.|^\W*\[.*\]\W*$")
+_ADDRESS = regex(r"[(<]?https?://[^\s)>]*+[)>]?")
+_END_OF_SENTENCE = regex(r"(?<!e\.g)(?<!i\.e)[.!?]\s|\n\s*\n|\n(?=\s*(?:[-*+=#|<:!]|\d+\.))")
 _NEAR = 120  # characters
 _WORDS_OF_A_LABEL = 8
 

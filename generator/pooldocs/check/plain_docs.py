@@ -1,10 +1,10 @@
 """Reads pages and scripts from the disk, and checks them."""
 
-import os
 import posixpath
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import Finding
@@ -14,15 +14,13 @@ from pooldocs.check.asking import Inquiry
 from pooldocs.check.checker import Report, check_examples, check_text, without_repeats
 from pooldocs.check.context import Context
 from pooldocs.check.pool_choice import PoolChoice, choose_pools, pools_named
-from pooldocs.check.readers import Folder, Reading, Tree, document_at, is_document, is_history
+from pooldocs.check.readers import Folder, Reading, Tree, document_at
 from pooldocs.check.whole_pages import ABOUT_THE_POOL, parts_about_other_clusters, with_letter_case_once
 from pooldocs.pool.inventory import Inventory, Pool
-from pooldocs.series.sources import Sources
-from pooldocs.tutorial import Document, Page
+from pooldocs.tutorial import Document
 
 
-@dataclass(frozen=True)
-class PlainDocs:
+class PlainDocs(NamedTuple):
     """File names are relative to `start`, and the inventory's patterns are relative to `home`."""
 
     start: Path
@@ -88,16 +86,6 @@ def _matches(patterns: Sequence[str], path: Path, start: Path, home: Path) -> bo
     return name != "." and path_matcher(patterns)(f"{name}/" if path.is_dir() else name)
 
 
-def templates_of(sources: Sources, pages: Iterable[Page]) -> dict[Path, bool]:
-    """Return the file of each template, and whether the site publishes it."""
-    folder, templates = sources.folder.absolute(), dict[Path, bool]()
-    for page in pages:
-        if not page.exempt:
-            path = Path(os.path.normpath(folder / page.path))
-            templates[path] = templates.get(path, False) or page.published
-    return templates
-
-
 def read_plain_docs(
     paths: Iterable[Path],
     start: Path,
@@ -119,11 +107,3 @@ def read_plain_docs(
         each for each in left_out if not any(_matches([each], path, start, home) for path in matched)
     ]
     return PlainDocs(start, home, reading, left_out, cache)
-
-
-def plain_docs_of(sources: Sources, pages: Iterable[Page], inventory: Inventory, cache: Cache) -> PlainDocs:
-    """Read the pages and scripts in a site's docs folder that MkDocs publishes."""
-    folder = sources.folder.absolute()
-    uris = (uri for uri, file in sources.docs_files.items() if is_document(file) and not is_history(uri))
-    paths = (Path(sources.page_path(uri)) for uri in uris if not sources.is_hidden(uri))
-    return read_plain_docs(paths, folder, folder, inventory.unchecked_docs, cache, templates_of(sources, pages))

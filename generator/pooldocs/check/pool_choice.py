@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed
 from pooldocs.check.readers.scopes import MAX_SCOPES, scopes_of
 from pooldocs.pool.inventory import Pool, parse_inventory
@@ -15,7 +17,7 @@ from pooldocs.tutorial import Document
 
 Pools = tuple[Pool, ...]
 
-_COMPARES = re.compile(r" (?:from|vs|versus|than|unlike|except|not|non|other|outside|compar\w+|differ\w+) ")
+_COMPARES = regex(r" (?:from|vs|versus|than|unlike|except|not|non|other|outside|compar\w+|differ\w+) ")
 _LINES_OF_INTRODUCTION = 4
 _SAYS_NO_MORE = {"on", "for", "the", "cluster", "only", "and", "or"}
 
@@ -34,8 +36,7 @@ def pools_named(title: str, pools: Sequence[Pool]) -> Pools:
     return () if _COMPARES.search(words) else tuple(pool for pool in pools if pool in named)
 
 
-@dataclass(frozen=True)
-class PoolChoice:
+class PoolChoice(NamedTuple):
     """The pools that each line of one document may be about."""
 
     of_file: Pools

@@ -2,29 +2,29 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Pool
 
-_HEADING = re.compile(r"^(?:#+ .*|(?:\.\. _.*\n\n)?.+\n(?:={4,}|-{4,}|\^{4,}|~{4,})$)", re.MULTILINE)
+_HEADING = regex(r"^(?:#+ .*|(?:\.\. _.*\n\n)?.+\n(?:={4,}|-{4,}|\^{4,}|~{4,})$)", re.MULTILINE)
 _MONTH = r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
-_DAY = re.compile(rf"\b20\d\d-[01]\d-[0-3]\d|(?:{_MONTH} \d\d?[^\n]{{0,20}}|\d(?:st|nd|rd|th|\.)? {_MONTH},?) 20\d\d\b")
-_STILL_HOLDS = re.compile(r"(?i)\b(?:updated|as of|since|modified|revised|reviewed)\b")
+_DAY = regex(rf"\b20\d\d-[01]\d-[0-3]\d|(?:{_MONTH} \d\d?[^\n]{{0,20}}|\d(?:st|nd|rd|th|\.)? {_MONTH},?) 20\d\d\b")
+_STILL_HOLDS = regex(r"(?i)\b(?:updated|as of|since|modified|revised|reviewed)\b")
 _ENTRIES_OF_A_LOG = 3
-WAS_RETIRED = re.compile(
+WAS_RETIRED = regex(
     r"retired|decommission|phased out|end.of.life|no longer (?:available|exists?|in service|offered)"
     r"|\b(?:was|were|been|being) (?:\w+ )?(?:removed|replaced|renamed|shut down)",
     re.IGNORECASE,
 )
-_CALLED_RETIRED = re.compile(
+_CALLED_RETIRED = regex(
     r"(?:retired|decommissioned|former(?:ly)?|no longer ha(?:s|ve))\W+(?:(?!by|with|use)\w+\W+){0,3}$", re.I
 )
-_END_OF_SENTENCE = re.compile(r"[.;!?] ")
+_END_OF_SENTENCE = regex(r"[.;!?] ")
 _NEAR = 200  # characters
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     """Up to the next heading of any level."""
 
     heading: str

@@ -11,6 +11,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput
+from pooldocs.base.regex import regex
 from pooldocs.check.branches import Branches
 from pooldocs.check.shell_state import CONDAS, ShellState, unlisted
 from pooldocs.languages.escaping import language_of
@@ -24,11 +25,11 @@ MAX_DEPTH = 8  # scripts that start one another
 MAX_COMMANDS = 10_000  # in one example, with the scripts that it starts
 MAX_WORDS = 200  # in one command
 
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.DOTALL)
+_ASSIGNMENT = regex(r"[A-Za-z_]\w*=.*", re.DOTALL)
 _KEYWORDS = ("if", "then", "else", "elif", "do", "while", "until", "!", "{", "$", "export", "local", "readonly")
-_STARTERS = re.compile("exec|command|env|time|timeout|nohup|nice|stdbuf|sudo|srun|mpirun|mpiexec")
-_PYTHON = re.compile(r"i?python[0-9.]*|torchrun|accelerate|deepspeed|jupyter(-\w+)?|pytest|.*\.py")
-_FOLLOWED = re.compile(r"(ba)?sh|apptainer|singularity|uv|conda|mamba|micromamba|cwltool|pip[0-9.]*|.*\.sh")
+_STARTERS = regex("exec|command|env|time|timeout|nohup|nice|stdbuf|sudo|srun|mpirun|mpiexec")
+_PYTHON = regex(r"i?python[0-9.]*|torchrun|accelerate|deepspeed|jupyter(-\w+)?|pytest|.*\.py")
+_FOLLOWED = regex(r"(ba)?sh|apptainer|singularity|uv|conda|mamba|micromamba|cwltool|pip[0-9.]*|.*\.sh")
 
 # The options of each program that take a value.
 _APPTAINER_OPTIONS = """-B --bind --mount --no-mount --env --env-file -H --home --pwd --cwd -W --workdir -o --overlay -S
@@ -65,8 +66,7 @@ class Start:
         return _PYTHON.fullmatch(self.program) is not None
 
 
-@dataclass(frozen=True)
-class Load:
+class Load(NamedTuple):
     """One `module` or `ml` command, with the state of the shell before and after it."""
 
     file: str

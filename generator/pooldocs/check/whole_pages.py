@@ -1,13 +1,13 @@
 """Decides what no single example can tell: that a text is about another centre, or that many share one spelling."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.grouping import grouped
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import counted, listed
 from pooldocs.check.pool_choice import pools_named
 from pooldocs.pool.inventory import Pool
@@ -15,10 +15,10 @@ from pooldocs.tutorial import Document
 
 ABOUT_THE_POOL = (Code.NO_MATCH, Code.STALE_MODEL, Code.STALE_PARTITION, Code.STALE_MODULE, Code.WRONG_ROW)
 
-_PARTITION = re.compile(r"(?:(?:#SBATCH|\bs(?:run|batch|alloc))\b[^\n]{0,200}? -p|--partition)[= ]+(\w[\w.-]*)")
+_PARTITION = regex(r"(?:(?:#SBATCH|\bs(?:run|batch|alloc))\b[^\n]{0,200}? -p|--partition)[= ]+(\w[\w.-]*)")
 _NAME = r"(?![CG]PU|HPC|Slurm|SLURM|Linux|The\b)([A-Z]\w{2,40})"
-_ON_A_NAME = re.compile(rf"\b[Oo]n (?:the )?(?:supercomputer |cluster )?[\[*`]*{_NAME}")
-_A_MACHINE = re.compile(rf"(?:supercomputer|cluster) [\[*`]*{_NAME}|\b{_NAME}[*`]* (?:supercomputer|cluster)")
+_ON_A_NAME = regex(rf"\b[Oo]n (?:the )?(?:supercomputer |cluster )?[\[*`]*{_NAME}")
+_A_MACHINE = regex(rf"(?:supercomputer|cluster) [\[*`]*{_NAME}|\b{_NAME}[*`]* (?:supercomputer|cluster)")
 
 
 def parts_about_other_clusters(document: Document, pools: Sequence[Pool]) -> Iterator[tuple[str, range]]:

@@ -4,9 +4,8 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -36,8 +35,7 @@ _WITHOUT_INVENTORY = (
 _MOST_DOUBTS = 5
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     inventory: Path | None
     pool: str | None
     exclude: Sequence[str]

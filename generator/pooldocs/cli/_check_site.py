@@ -9,7 +9,8 @@ from pathlib import Path
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import Finding, errors
 from pooldocs.check.asking import Inquiry
-from pooldocs.check.plain_docs import PlainDocs, templates_of
+from pooldocs.check.plain_docs import PlainDocs
+from pooldocs.check.site_docs import templates_of
 from pooldocs.pool.inventory import Pool
 from pooldocs.series import LOCK
 from pooldocs.site import Site, open_site, read_config

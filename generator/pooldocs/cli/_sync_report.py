@@ -12,7 +12,8 @@ from pooldocs.base.cache import Cache
 from pooldocs.base.findings import errors, in_groups
 from pooldocs.base.wording import counted, listed
 from pooldocs.check.checker import check_pool
-from pooldocs.check.plain_docs import PlainDocs, plain_docs_of, read_plain_docs
+from pooldocs.check.plain_docs import PlainDocs, read_plain_docs
+from pooldocs.check.site_docs import plain_docs_of
 from pooldocs.pages.expand import expand
 from pooldocs.pool.inventory import Inventory, Pool
 from pooldocs.series.sources import Sources

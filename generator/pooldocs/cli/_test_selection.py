@@ -11,7 +11,8 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import listed, suggestion
-from pooldocs.check.plain_docs import PlainDocs, plain_docs_of, read_plain_docs, templates_of
+from pooldocs.check.plain_docs import PlainDocs, read_plain_docs
+from pooldocs.check.site_docs import plain_docs_of, templates_of
 from pooldocs.cli._check_paths import may_use_the_plugin, open_docs
 from pooldocs.cli._options import choose_pool
 from pooldocs.pool import catalog

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import click
 
 from pooldocs import series
+from pooldocs.base.files import MAX_PAGE
 from pooldocs.base.wording import counted, suggestion
 from pooldocs.cli._packaged import sources_with_series
-from pooldocs.series.sources import MAX_PAGE
 from pooldocs.site import Site, open_site
 from pooldocs.site.overrides import Override, renewed_lock
 

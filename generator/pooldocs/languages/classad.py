@@ -2,11 +2,12 @@
 
 import re
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.values import PLAIN, Escape, backslashed, in_comment, only, plain
 
 STRING = r'"(?:\\.|[^"\\])*+"'
-_TOKEN = re.compile(STRING + r"|=\?=|&&|\|\||[][(){}?]")
-_EXPRESSION = re.compile(r"\s*(\+|my\.|require|rank|periodic_|on_exit_|retry_until|leave_in_queue)", re.IGNORECASE)
+_TOKEN = regex(STRING + r"|=\?=|&&|\|\||[][(){}?]")
+_EXPRESSION = regex(r"\s*(\+|my\.|require|rank|periodic_|on_exit_|retry_until|leave_in_queue)", re.IGNORECASE)
 
 without_macro = only(r"(?!.*\$\w*\()[^\n\r]*(?<![\\$])")
 _without_comma = only("[^,]*")

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from pooldocs.base.grouping import grouped
+from pooldocs.base.regex import regex
 
 MAX_HOSTS = 50_000  # the limit for one list, and for one pool
 
 _NAME = r"(?:[^\s,\[\]]|\[[0-9]{1,9}(?:[-,][0-9]{1,9})*\])+"
-_ONE_NAME = re.compile(r"[^\s,\[\]]+")
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,9})?")
+_ONE_NAME = regex(r"[^\s,\[\]]+")
+_NUMBERED = regex(r"(.*?)([0-9]{1,9})?")
 
 
 def _numbers(ranges: str) -> list[tuple[range, int]]:

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.values import Value, with_blanks
 
 # Each alternative begins with a fixed character, which lets `re` skip quickly over the prose between them.
-_VERBATIM = re.compile(
+_VERBATIM = regex(
     r"\n[ \t>]*+(?P<fence>`{3,}|~{3,})[ {.]*(?P<language>\w*)[^`\n]*\n(?:.*\n)*?[ \t>]*+(?P=fence)[ \t]*$"
     r"|`(?<![`\\]`)(?P<more_ticks>`*)(?:[^\n]|\n(?!\n))*?[^`]`(?P=more_ticks)(?!`)"
     r"|<!--(?s:.*?)-->",
     re.MULTILINE,
 )
-_INCLUDE = re.compile(r"^[ \t]*+;*+-++8<-[^\r\n]*", re.MULTILINE)
-_SPECIAL = re.compile(
+_INCLUDE = regex(r"^[ \t]*+;*+-++8<-[^\r\n]*", re.MULTILINE)
+_SPECIAL = regex(
     r"""[\\`*\[\]<>&|{}"~^$#]"""
     r"|(?<![^\W_])_|_(?![^\W_])"  # an underscore inside a word is harmless
     r"|(?:^|(?<=^ ))(?:[-+=!:]|\d(?=\d*[.)] ))"  # what would begin a list or a block

@@ -1,17 +1,15 @@
 """Recognises the placeholders that an example leaves for its reader to fill in."""
 
-import re
+from pooldocs.base.regex import regex
 
-_IN_BRACKETS = re.compile(
+_IN_BRACKETS = regex(
     r"\{\{.{0,200}?\}\}|\{%.{0,200}?%\}"  # the syntax of the site's own templates
     r"|(?<![<$])<(?![ (<=])[^<>\n]{0,80}(?<! )(?!(?<= 2)>\S)>|(?<=[=:])< [^<>\n]{1,80}>"  # but not `<in 2>log`
     r"|(?<![$%])\{[^{}\n]{1,120}\}"
     r"|(?<!\|)\|[\w-]{1,60}\|(?!\|)"  # a substitution of reStructuredText
     r"|\.{3,}|\u2026|(?<![^\s=:])_{2,}(?!\w)|\?{2,}"
 )
-_OPTIONAL = re.compile(
-    r"(?<![^\s=:])\[(?![\d,:%-]+\]|[ \[])[^\[\]\n]{1,200}\]|\[[:,=-](?![\d,:%-]+\])[^\[\]\n]{0,80}\]"
-)
+_OPTIONAL = regex(r"(?<![^\s=:])\[(?![\d,:%-]+\]|[ \[])[^\[\]\n]{1,200}\]|\[[:,=-](?![\d,:%-]+\])[^\[\]\n]{0,80}\]")
 _FILLERS = (
     "a|my|your|some|the|of|other|desired|requested|target|gpu|cpu|node|slurm|cluster|job|to|use|here|goes|insert"
     "|specific"
@@ -20,8 +18,8 @@ _NOUNS = (
     "name|type|kind|model|architecture|memory|size|partition|part|queue|qos|feature|constraint|list|value|label"
     "|number|num|count|example"
 )
-_DESCRIPTION = re.compile(rf"(?:(?:{_FILLERS})[-_]?)*(?:{_NOUNS})(?:[-_]?(?:{_FILLERS}|{_NOUNS}))*s?[-_]?[\dabxy]?")
-_NONSENSE = re.compile(
+_DESCRIPTION = regex(rf"(?:(?:{_FILLERS})[-_]?)*(?:{_NOUNS})(?:[-_]?(?:{_FILLERS}|{_NOUNS}))*s?[-_]?[\dabxy]?")
+_NONSENSE = regex(
     r"[a-z]|x{2,}[a-z]{0,2}|y{2,}|z{2,}|n{2,}|xyz|abc|foo|bar|baz|[#?*]+|(?:my|your|some)[\w-]+"
     r"|[\w-]+[-_](?:x+|xyz|abc|name)|(?:[\w-]+[-_])?(?:lab|pi|group|project|owner|user|last)name"
 )

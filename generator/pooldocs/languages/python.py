@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.values import Escape, backslashed, in_comment, only
 
-_COMMENT_OR_STRING = re.compile(
+_COMMENT_OR_STRING = regex(
     r"#[^\n]*|(?P<prefix>\b[a-zA-Z]{1,2})?(?P<quote>'{3}|\"{3}|'|\")(?:\\.|(?!(?P=quote)).)*?(?P=quote)", re.DOTALL
 )
 _in_raw_string = only(r"[^\\'\"\n\r]*")

@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from pooldocs.base.regex import regex
+
 Escape = Callable[[str], str]
 """A function that escapes a value for one position in a file, or raises ValueError if that is impossible."""
 
 Escaper = Callable[[str, Sequence[int]], Iterable[Escape]]
 """A function that takes a file with a blank for each value, and the blanks' offsets, and gives each one's escape."""
 
-PLAIN = re.compile(r"[\w@%+=:,./-]+", re.ASCII)
+PLAIN = regex(r"(?a)[\w@%+=:,./-]+")
 _BLANK = "\N{MIDDLE DOT}"  # this character has no meaning in any of the languages
 
 
@@ -48,7 +50,7 @@ def with_blanks(parts: Iterable[str | Value]) -> tuple[str, list[int]]:
     return "".join(pieces), offsets
 
 
-def only(pattern: str | re.Pattern[str]) -> Escape:
+def only(pattern: str) -> Escape:
     """Return an escape for a position that has no escaping: it refuses each value that does not match the pattern."""
 
     def escape(value: str) -> str:
@@ -59,7 +61,7 @@ def only(pattern: str | re.Pattern[str]) -> Escape:
     return escape
 
 
-plain = only(PLAIN)
+plain = only(PLAIN.pattern)
 one_line = only(r"[^\n\r]*")
 in_comment = only(r"[^\n\r]*(?<!\\)")  # a final backslash could join the next line to the comment
 

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from pooldocs.base.files import PAGE_ENDINGS
 from pooldocs.base.findings import BadInput
-from pooldocs.series.sources import PAGE_ENDINGS, Sources
+from pooldocs.series.sources import Sources
 from pooldocs.site import read_config
 from pooldocs.site.inputs import snapshot
 

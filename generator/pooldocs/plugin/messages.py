@@ -1,7 +1,6 @@
 """Collects what MkDocs and other plugins log during a build, so that the browser can show it too."""
 
 import logging
-import re
 import traceback
 from contextlib import suppress
 from dataclasses import replace
@@ -10,13 +9,14 @@ from pathlib import Path
 from mkdocs.exceptions import MkDocsException
 
 from pooldocs.base.findings import BadInput
+from pooldocs.base.regex import regex
 from pooldocs.languages.yaml.tree import line_of
 from pooldocs.site import read_config
 from pooldocs.site.notices import Message, Notice
 
 _LOGGER = logging.getLogger("mkdocs")
 _NOT_COLLECTED = ("mkdocs.plugins.pooldocs", "mkdocs.livereload")  # our own findings, and the browser's requests
-_ABOUT_A_KEY = re.compile(r"Config value '(\w+)'|.* in the '(nav)' configuration")
+_ABOUT_A_KEY = regex(r"Config value '(\w+)'|.* in the '(nav)' configuration")
 
 
 def _with_place(message: str, folder: Path) -> str:

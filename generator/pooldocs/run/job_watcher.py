@@ -4,7 +4,6 @@ import shlex
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 
 from pooldocs.base.findings import NoAnswer
 from pooldocs.run import script_errors
@@ -211,7 +210,7 @@ class QueueWatch:
             errors = self._target.call(f"grep -asF -m 20 -A 1 {words} {job.errors_file} || true")
             if error := script_errors.overlooked_error(errors, self._walk):
                 failure = f"went on after the error `{error}`"
-                return WrongJobOutcome(f"job {job.id} {failure}", submitter.step, replace(job, failure=failure))
+                return WrongJobOutcome(f"job {job.id} {failure}", submitter.step, job._replace(failure=failure))
         return None
 
     def _submits_jobs(self) -> bool:

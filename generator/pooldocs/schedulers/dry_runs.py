@@ -3,8 +3,7 @@
 import subprocess
 import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pooldocs.base.programs import run_program
 
@@ -16,8 +15,7 @@ Outcome = Literal["accepted", "refused", "no answer", "incomplete", "not asked"]
 """A request is `incomplete` if it was refused, and the cause may be something that its reader would add."""
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """The result of a dry run. An accepted job can be submitted, but it may still wait for ever."""
 
     outcome: Outcome

@@ -70,8 +70,7 @@ class Size(NamedTuple):
     is_certain: bool = True  # false if a variable or a placeholder decides
 
 
-@dataclass(frozen=True)
-class QueuedJob:
+class QueuedJob(NamedTuple):
     id: str
     folder: str  # the folder of its test run, or one below it
     state: Literal["idle", "running", "held", "background", "ended"]
@@ -92,8 +91,7 @@ class QueuedJob:
         return self.state in ("idle", "running", "held")
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(NamedTuple):
     """The Unix session of a shell in which a test run takes its steps."""
 
     folder: str  # the folder of the test run
@@ -102,16 +100,14 @@ class Session:
     started: float  # in seconds since 1970
 
 
-@dataclass(frozen=True)
-class People:
+class People(NamedTuple):
     """The names that a scheduler may print."""
 
     users: frozenset[str] = frozenset()  # the users who have jobs
     accounts: frozenset[str] = frozenset()  # the accounts to which this user's jobs can be charged
 
 
-@dataclass(frozen=True)
-class Machine:
+class Machine(NamedTuple):
     """One host of a rehearsal, with its own name, loopback address and file system."""
 
     name: str
@@ -122,8 +118,7 @@ class Machine:
     worker: Host | None = None
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(NamedTuple):
     """How a rehearsal's daemons are to be configured."""
 
     bare: bool = False  # the page itself sets the pool up

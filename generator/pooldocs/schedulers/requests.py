@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from pooldocs.base.cache import Cache
@@ -69,7 +69,7 @@ def demand_of(*, cards: int = 1, memory: object = None, nodes: int = 1, **size: 
 def _refuse_unmet(pool: Pool, env: Environment | None, model: Model | None, demand: Demand) -> None:
     """Raise Mistake if no job can get these GPUs. If the request gives its size, its tab is left out instead."""
     if (
-        replace(demand, models=None) == ONE_CARD
+        demand._replace(models=None) == ONE_CARD
         or demand.size
         or scheduler_of(pool).workers_for(pool, env, model, demand)
     ):
@@ -88,7 +88,7 @@ class Requests:
     only_models: frozenset[str] | None = None  # the GPU models of `pool` that the page is for
 
     def _demand(self, pool: Pool, asked: dict[str, Any]) -> Demand:
-        return replace(demand_of(**asked), models=self.only_models if pool is self.pool else None)
+        return demand_of(**asked)._replace(models=self.only_models if pool is self.pool else None)
 
     def workers(
         self, env: Environment | None, model: Model | None = None, pool: Pool | None = None, **asked: Any

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from pooldocs.base.files import files_below, is_leftover, read_text
+from pooldocs.base.regex import regex
 
 _IN_A_WHEEL = Path(__file__).with_name("site")
 ROOT = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[3]  # the repository
@@ -14,8 +15,8 @@ REFERENCE = ("pool.md", "glossary.md", "status.md")
 ALIASES = {"gpu-in-detail.md": ("gpu-job.md", "slurm-job.md")}
 PARENTS = "series/"  # where `{% extends %}` finds its pages
 
-_BLOCK = re.compile(r"\{% block (\w+)(?: scoped)? %\}\n?(.*?)\{% endblock %\}", re.DOTALL)
-_HEADING = re.compile(r"^(?:##|\{\{ h \}\}) (.+?)(?:\{[#%:]|$)", re.MULTILINE)
+_BLOCK = regex(r"\{% block (\w+)(?: scoped)? %\}\n?(.*?)\{% endblock %\}", re.DOTALL)
+_HEADING = regex(r"^(?:##|\{\{ h \}\}) (.+?)(?:\{[#%:]|$)", re.MULTILINE)
 
 
 def page_names() -> list[str]:

@@ -7,7 +7,6 @@ own at such a path is an *override*, and is read instead.
 import difflib
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,8 +17,9 @@ from typing import TYPE_CHECKING
 
 from pooldocs import series
 from pooldocs.base.codes import Code
-from pooldocs.base.files import MIB, files_below, is_leftover, read_text
+from pooldocs.base.files import MAX_PAGE, MAX_SNIPPET, PAGE_ENDINGS, files_below, is_leftover, read_text
 from pooldocs.base.findings import BadInput, Mistake
+from pooldocs.base.regex import regex
 from pooldocs.languages.markdown import only_prose
 from pooldocs.schedulers import SCHEDULERS
 from pooldocs.series import removed
@@ -27,16 +27,12 @@ from pooldocs.series import removed
 if TYPE_CHECKING:  # it is slow to import, and a check of plain docs needs only this module's constants
     from pathspec import GitIgnoreSpec
 
-MAX_PAGE = 4 * MIB
-MAX_SNIPPET = MIB
 
-# These two rules are the same as in MkDocs.
-PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
-_ALWAYS_EXCLUDED = (".*", "/templates/")
+_ALWAYS_EXCLUDED = (".*", "/templates/")  # as in MkDocs
 
-_QUOTED = re.compile(r"""["']([^"'\n]+)(?=["'])""")
-_USES_BLOCKS = re.compile(r"\{%[-+]?\s*(?:block|extends)\s")
-_EXTENDS_SERIES = re.compile(rf"""\{{%[-+]?\s*extends\s*["']{series.PARENTS}""")
+_QUOTED = regex(r"""["']([^"'\n]+)(?=["'])""")
+_USES_BLOCKS = regex(r"\{%[-+]?\s*(?:block|extends)\s")
+_EXTENDS_SERIES = regex(rf"""\{{%[-+]?\s*extends\s*["']{series.PARENTS}""")
 _LEAST_LIKENESS = 0.75  # of a snippet's name to a missing one, for a suggestion
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pooldocs import series
+from pooldocs.base.files import PAGE_ENDINGS
 from pooldocs.pages.publish.navigation import Navigation
-from pooldocs.series.sources import PAGE_ENDINGS, Sources
+from pooldocs.series.sources import Sources
 from pooldocs.tutorial import Page
 
 _TITLE = "GPU tutorials"

@@ -17,8 +17,9 @@ from pooldocs.check.allow import without_allowed
 from pooldocs.check.asking import Inquiry
 from pooldocs.check.baseline import Baseline
 from pooldocs.check.checker import check_pool
-from pooldocs.check.plain_docs import PlainDocs, plain_docs_of
+from pooldocs.check.plain_docs import PlainDocs
 from pooldocs.check.readers import read_document
+from pooldocs.check.site_docs import plain_docs_of
 from pooldocs.check.tutorials import check_tutorials
 from pooldocs.pages.expand import expand
 from pooldocs.pages.publish import Publication, publish

@@ -1,21 +1,22 @@
 """Tells the author which records are out of date, and whether a new release of the series is why."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from pooldocs import series
 from pooldocs.base.codes import Code
+from pooldocs.base.files import MAX_SNIPPET
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed
 from pooldocs.pool.inventory import Inventory
-from pooldocs.series.sources import MAX_SNIPPET, Sources
+from pooldocs.series.sources import Sources
 from pooldocs.tutorial import Page, Walk
 from pooldocs.tutorial.records import Record, Records, basis_2, basis_3, record_file, status_of
 from pooldocs.tutorial.records.stated_facts import digest, keys_of
 
 _FROM_THE_PAGE = {"steps", "set-up"}  # any other change that outdates a record is in the inventory
-_CALL = re.compile(r"\{\{\s*(?:run|save)\(.*|\bprovoke=\S+|\blook_for=\S+")
+_CALL = regex(r"\{\{\s*(?:run|save)\(.*|\bprovoke=\S+|\blook_for=\S+")
 
 
 def _own_texts(page: Page, sources: Sources) -> Iterator[tuple[str, str]]:

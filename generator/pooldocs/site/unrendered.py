@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.languages.markdown import only_prose
 from pooldocs.pages.expand.front_matter import block_of
 from pooldocs.pages.expand.templating import is_template
@@ -13,9 +14,9 @@ from pooldocs.series.sources import Sources
 from pooldocs.site.config import options_by_name, read_config
 
 _JINJA_PLUGINS = {"macros", "markdownextradata"}
-_EXEMPT = re.compile(r"^jinja: *(?:false|no|off)\b", re.MULTILINE | re.IGNORECASE)
-_STEP = re.compile(r"""\{\{[-+]?\s*(?:save|run|verify)\(\s*["'](?P<snippet>[^"'\n]+)["']""")
-_OUR_NAME = re.compile(
+_EXEMPT = regex(r"^jinja: *(?:false|no|off)\b", re.MULTILINE | re.IGNORECASE)
+_STEP = regex(r"""\{\{[-+]?\s*(?:save|run|verify)\(\s*["'](?P<snippet>[^"'\n]+)["']""")
+_OUR_NAME = regex(
     r"(?<!\$)\{\{[-+]?\s*(?:(?:pools?|model|env|worker|vars|about)[.\[]|(?:save|run|verify|trouble)\(|fence\b)"
     r"|\{%[-+]?\s*(?:if|for\s+\w+\s+in)\s+(?:pools\b|(?:pool|model|env|worker|vars|about)\.)"
 )

@@ -1,12 +1,12 @@
 """A document is the text of one page or script, with the examples and includes that were found in it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pooldocs.tutorial.examples import Example
 
 
-@dataclass(frozen=True)
-class Include:
+class Include(NamedTuple):
     """A line at which a page shows the text of another file."""
 
     line: int
@@ -14,8 +14,7 @@ class Include:
     is_exact: bool  # it is relative to the page, or with `/` to the root. Otherwise the builder's settings decide.
 
 
-@dataclass(frozen=True)
-class CodeBlock:
+class CodeBlock(NamedTuple):
     opener: int  # the line that announces it
     first: int  # the number of its first line of code
     lines: tuple[str, ...]  # without their margin, and with spaces in place of tabs

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Environment
 
 Role = Literal["login", "manager", "worker", "workers", "gpu-workers", "everywhere", "own-computer", "hosts"]
@@ -12,7 +13,7 @@ Scope = Literal["member", "steps", "troubles"]
 """Which steps a run takes: those that a user can take on the real pool, all steps, or also the reproduced errors."""
 
 MAX_TIMEOUT = 24 * 3600
-FILE_NAME = re.compile(r"\.?\w[\w.+-]{0,200}", re.ASCII)
+FILE_NAME = regex(r"\.?\w[\w.+-]{0,200}", re.ASCII)
 NEXT_BLOCK = "[next block]"  # in typed lines and in their output, where one block of a plain page follows another
 USER_PLACEHOLDER = "YOUR_USERNAME"  # readers replace it on their own computer, and so does a test
 

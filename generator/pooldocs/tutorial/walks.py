@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from pooldocs.base.findings import Finding
@@ -133,8 +134,7 @@ class Walk:
         return any(isinstance(action, Run) and not action.untested for action in self.actions)
 
 
-@dataclass(frozen=True)
-class Omission:
+class Omission(NamedTuple):
     """A tab that is left out, and why."""
 
     name: str  # the GPU model, environment or pool

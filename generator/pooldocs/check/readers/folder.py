@@ -6,9 +6,8 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from pooldocs.base.files import read_text
+from pooldocs.base.files import MAX_SNIPPET, read_text
 from pooldocs.base.findings import BadInput
-from pooldocs.series.sources import MAX_SNIPPET
 
 
 class Folder(Mapping[str, str]):

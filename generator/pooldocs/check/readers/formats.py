@@ -9,20 +9,20 @@ from pathlib import Path, PurePosixPath
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
-from pooldocs.base.files import read_text
+from pooldocs.base.files import MAX_PAGE, MAX_SNIPPET, PAGE_ENDINGS, read_text
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.markdown import read_markdown
 from pooldocs.check.readers.page import PageReader
 from pooldocs.check.readers.rst import read_rst
 from pooldocs.check.readers.transcripts import examples_in
 from pooldocs.languages.escaping import language_of
-from pooldocs.series.sources import MAX_PAGE, MAX_SNIPPET, PAGE_ENDINGS
 from pooldocs.tutorial import Document, Example
 
 _MARKDOWN = (*PAGE_ENDINGS, ".myst", ".mdx", ".qmd", ".rmd")
 _RST = (".rst", ".rest", ".inc")
 _OTHER_JOB_FILES = (".job", ".sl", ".sb", ".slrm", ".batch", ".srun", ".script", ".jdl")
-_BUILD_FILE = re.compile(r"(?:.*[-_.])?(?:env|environment|conda)(?:[-_.].*)?\.ya?ml|.*\.def")  # of conda and Apptainer
+_BUILD_FILE = regex(r"(?:.*[-_.])?(?:env|environment|conda)(?:[-_.].*)?\.ya?ml|.*\.def")  # of conda and Apptainer
 _UNKNOWN_PAGES = (".adoc", ".asciidoc", ".ipynb", ".html", ".htm", ".tex", ".wiki", ".mediawiki", ".org", ".textile")
 _COPIES = ("~", ".bak", ".orig", ".swp")  # which editors leave beside a file
 _HEAD = 4096  # bytes that are read to recognize a script
@@ -31,12 +31,12 @@ _JOB_FILE = re.compile(
     rb"|#!.*sh\b(?s:.*?)(?:\n#SBATCH|\b(?:srun|sbatch|salloc|condor_submit) )"
     rb"|(?i:(?:[ \t]*+(?:#.*+|[+\w.]++[ \t]*+=.*+)?\n)*?(?:executable|universe)[ \t]*=)"
 )
-_JINJA_INCLUDE = re.compile(r"\{%-?\s*include\s")
-_JINJA_IF, _JINJA_ENDIF = re.compile(r"\{%[-+]?\s*if\b"), re.compile(r"\{%[-+]?\s*endif\b")
-_HISTORY = re.compile(
+_JINJA_INCLUDE = regex(r"\{%-?\s*include\s")
+_JINJA_IF, _JINJA_ENDIF = regex(r"\{%[-+]?\s*if\b"), regex(r"\{%[-+]?\s*endif\b")
+_HISTORY = regex(
     r"(?:^|/)(?:20\d\d[-_/][01]\d(?![^\W_])|20\d\d[01]\d[0-3]\d|(?:change_?log|release[-_]notes)\b)", re.IGNORECASE
 )
-_ARCHIVED = re.compile(
+_ARCHIVED = regex(
     r"\bThis (?:page|guide|document\w*|system|cluster|machine) (?:is|was|has been) (?:now )?"
     r"(?:archived|decommissioned|retired|obsolete|no longer (?:maintained|updated|in service))\b"
 )

@@ -5,26 +5,25 @@ These disagree about indentation, so a fence counts wherever it stands: in a lis
 
 import re
 
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.page import CODE_DIRECTIVES, INCLUDE_DIRECTIVES, PageReader, unmarked
 from pooldocs.check.readers.rst import read_rst
 from pooldocs.tutorial import Include
 
-_FENCE = re.compile(
-    r"(?P<margin>[ >]*+(?:(?:[-*+:]|\d{1,3}[.)]) ++)?)(?P<fence>`{3,}+|~{3,}+|:{3,}+) *+(?P<info>[^`]*)"
-)
-_DIRECTIVE = re.compile(r"\{([a-z][\w:-]*)\} *(.*)")
-_LABEL = re.compile(r"[{:. ]*+([\w+-]*+)(?!=)")
+_FENCE = regex(r"(?P<margin>[ >]*+(?:(?:[-*+:]|\d{1,3}[.)]) ++)?)(?P<fence>`{3,}+|~{3,}+|:{3,}+) *+(?P<info>[^`]*)")
+_DIRECTIVE = regex(r"\{([a-z][\w:-]*)\} *(.*)")
+_LABEL = regex(r"[{:. ]*+([\w+-]*+)(?!=)")
 _CHUNKS = ("bash", "sh", "r", "python", "julia", "mermaid")  # braces around these make code, in Quarto and R Markdown
-_SNIPPET = re.compile(r"""[ >]*+-++8<-++(?: +["'](.+)["'])?\s*""")
-_SECTION = re.compile(r"(?::[\w,-]*)+$")
-_INCLUDE = re.compile(
+_SNIPPET = regex(r"""[ >]*+-++8<-++(?: +["'](.+)["'])?\s*""")
+_SECTION = regex(r"(?::[\w,-]*)+$")
+_INCLUDE = regex(
     r"""\{%-?\s*+include(?:[-_]markdown|_relative)?\s++["']?([^\s"'%]+)|\{!-?\s*+(?:include\s++)?([\w./-]+)\s*+-?!\}"""
 )
-_RAW_CODE = re.compile(r"<pre\b[^<>]{0,300}>|\{%-? *highlight +(?P<label>\w+)[^%]{0,100}%\}")
-_END_OF_RAW_CODE = re.compile(r"</pre>|\{%-? *endhighlight *-?%\}")
-_COMMENT = re.compile(r"<!--|\{%-? *comment *-?%\}")
-_END_OF_COMMENT = re.compile(r"-->|\{%-? *endcomment *-?%\}")
-_ONE_LINE_COMMENT = re.compile(r" *(?:% |\[[^]]{1,20}\]: +(?:#|<>) )")
+_RAW_CODE = regex(r"<pre\b[^<>]{0,300}>|\{%-? *highlight +(?P<label>\w+)[^%]{0,100}%\}")
+_END_OF_RAW_CODE = regex(r"</pre>|\{%-? *endhighlight *-?%\}")
+_COMMENT = regex(r"<!--|\{%-? *comment *-?%\}")
+_END_OF_COMMENT = regex(r"-->|\{%-? *endcomment *-?%\}")
+_ONE_LINE_COMMENT = regex(r" *(?:% |\[[^]]{1,20}\]: +(?:#|<>) )")
 
 
 class _MarkdownReader(PageReader):

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.page import indent_of
 from pooldocs.tutorial import Document
 
-_MARK = re.compile(
+_MARK = regex(
     r"(?P<margin>[\s>]*+(?:(?:[-*+:]|\d{1,3}[.)]|#\.)\s++)*+)(?P<comment><!--|%|\.\.(?=\s))\s*+"
     r"pooldocs\s*+:\s*+(?P<word>[a-z]++)\b(?P<arguments>.{0,2000}?)(?:-->)?\s*+",
     re.IGNORECASE,
 )
-_HOLDS_BLOCKS = re.compile(r"\s*(?:[-*+:] |\d{1,3}[.)] |!!!|\?\?\?|===|\[\^|<[a-z]|:::|`{3,}\{)")
+_HOLDS_BLOCKS = regex(r"\s*(?:[-*+:] |\d{1,3}[.)] |!!!|\?\?\?|===|\[\^|<[a-z]|:::|`{3,}\{)")
 
 
 def _indented_code(lines: Sequence[str]) -> Iterator[int]:

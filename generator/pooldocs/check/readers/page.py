@@ -5,19 +5,20 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.transcripts import PROMPT, SUBMIT_COMMAND, examples_in
 from pooldocs.tutorial import CodeBlock, Document, Example, Include
 
 CODE_DIRECTIVES = ("code", "code-block", "sourcecode", "code-cell", "code-tab", "prompt", "parsed-literal")
 INCLUDE_DIRECTIVES = ("include", "literalinclude", "mdinclude")
 
-_DIRECTIVE_OPTION = re.compile(r"\s*:[\w-]+:(?:\s|$)")
-_BEGINS_CODE = re.compile(r"\s*(?:#! */|#SBATCH +-|s(?:run|batch|alloc) +-)")
-_BEGINS_INDENTED_CODE = re.compile(r"\s{4,}(?:module +[a-z]+ |ml |(?:uv |python3? -m )?pip3? install )")
-_HIGHLIGHT_MARK = re.compile(r"\s*// *highlight-[\w-]+\s*")  # Docusaurus does not show such a line
-_SPAN = re.compile(r"(?<!`)(`{1,3})([^`\n]{1,500})\1(?!`)|<(code|tt|kbd)\b[^<>\n]{0,200}>(.{1,500}?)</\3>")
-_REQUEST_IN_A_SPAN = re.compile(r"(?:\$ )?((?:#SBATCH |s(?:run|batch|alloc) +-|--(?:gres|gpus|part|qos|constraint)).*)")
-_MODULE_IN_A_SPAN = re.compile(r"(?:\$ )?((?:module +(?:load|add|swap|switch|use|restore)|ml) +\S.*)")
+_DIRECTIVE_OPTION = regex(r"\s*:[\w-]+:(?:\s|$)")
+_BEGINS_CODE = regex(r"\s*(?:#! */|#SBATCH +-|s(?:run|batch|alloc) +-)")
+_BEGINS_INDENTED_CODE = regex(r"\s{4,}(?:module +[a-z]+ |ml |(?:uv |python3? -m )?pip3? install )")
+_HIGHLIGHT_MARK = regex(r"\s*// *highlight-[\w-]+\s*")  # Docusaurus does not show such a line
+_SPAN = regex(r"(?<!`)(`{1,3})([^`\n]{1,500})\1(?!`)|<(code|tt|kbd)\b[^<>\n]{0,200}>(.{1,500}?)</\3>")
+_REQUEST_IN_A_SPAN = regex(r"(?:\$ )?((?:#SBATCH |s(?:run|batch|alloc) +-|--(?:gres|gpus|part|qos|constraint)).*)")
+_MODULE_IN_A_SPAN = regex(r"(?:\$ )?((?:module +(?:load|add|swap|switch|use|restore)|ml) +\S.*)")
 
 
 def indent_of(line: str) -> int:

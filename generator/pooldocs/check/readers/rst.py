@@ -3,13 +3,12 @@
 docutils would drop the content of every directive that only Sphinx or one of its extensions knows.
 """
 
-import re
-
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.page import CODE_DIRECTIVES, INCLUDE_DIRECTIVES, PageReader
 
-_MARGIN = re.compile(r" *(?:(?:[-*+]|#\.|\d{1,3}[.)]) +){0,4}")  # up to the text of a list's item
-_DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]{1,200}\| +)?([\w:-]{1,60}?) ?::(?: +(.*))?")
-_COMMENT = re.compile(r"\.\.(?: +(?![ _\[|])|$)")
+_MARGIN = regex(r" *(?:(?:[-*+]|#\.|\d{1,3}[.)]) +){0,4}")  # up to the text of a list's item
+_DIRECTIVE = regex(r"\.\. +(?:\|[^|]{1,200}\| +)?([\w:-]{1,60}?) ?::(?: +(.*))?")
+_COMMENT = regex(r"\.\.(?: +(?![ _\[|])|$)")
 
 
 def _read_comment(page: PageReader, index: int, indent: int) -> int:

@@ -1,25 +1,21 @@
 """Finds the titled parts of a page: its tabs, and its sections with their subsections."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.page import indent_of
 from pooldocs.tutorial import Document
 
 MAX_SCOPES = 1_000  # Later tabs of a page, and later titles that name a pool, choose nothing.
 
-_INDENTED_TAB = re.compile(
-    r"""\s*(?:===[!+]{0,2} +["'](.+)["']|\.\. +(?:(?:group-|code-)?tab|tab-item|tabbed):: +(.+))"""
-)
-_FENCED_TAB = re.compile(
-    r"\s*(`{3,}|~{3,}|:{3,}|/{3,}) *(?:\{(?:(?:group-|code-)?tab|tab-item|tabbed)\}|tab *\|) *(.+)"
-)
-_TITLED_CODE = re.compile(r"""\s*(?:`{3,}|~{3,})[^`]*\btab=["']([^"']+)""")
-_HEADING = re.compile(r"(#{1,6}) +(.+)")
-_UNDERLINE = re.compile(r"""([-=~^"'`#*+_.:])\1{2,} *""")
-_LINK_TARGET = re.compile(r"\]\([^)]*\)|<[^<>]*>|\{[#:][^}]*\}")
+_INDENTED_TAB = regex(r"""\s*(?:===[!+]{0,2} +["'](.+)["']|\.\. +(?:(?:group-|code-)?tab|tab-item|tabbed):: +(.+))""")
+_FENCED_TAB = regex(r"\s*(`{3,}|~{3,}|:{3,}|/{3,}) *(?:\{(?:(?:group-|code-)?tab|tab-item|tabbed)\}|tab *\|) *(.+)")
+_TITLED_CODE = regex(r"""\s*(?:`{3,}|~{3,})[^`]*\btab=["']([^"']+)""")
+_HEADING = regex(r"(#{1,6}) +(.+)")
+_UNDERLINE = regex(r"""([-=~^"'`#*+_.:])\1{2,} *""")
+_LINK_TARGET = regex(r"\]\([^)]*\)|<[^<>]*>|\{[#:][^}]*\}")
 
 
 class Scope(NamedTuple):

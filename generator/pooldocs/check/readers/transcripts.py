@@ -4,17 +4,18 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
+from pooldocs.base.regex import regex
 from pooldocs.tutorial import Example
 
 _IMAGE_LABELS = ("docker", "dockerfile", "containerfile", "apptainer", "singularity", "def")
-_CONDA_FILE = re.compile(r"^dependencies:", re.MULTILINE)
+_CONDA_FILE = regex(r"^dependencies:", re.MULTILINE)
 _SUBMIT_LABELS = ("sub", "submit", "condor", "htcondor", "classad")
 # With these, the content decides. Authors also give them to job files, which no highlighter knows.
-_OPEN_LABELS = re.compile(
+_OPEN_LABELS = regex(
     r"|(?:ba|z|k|t?c)?sh(?:ell)?(?:[-_]?(?:session|script))?|console|term(?:inal)?|command(?:-?line)?|cmd"
     r"|slurm|sbatch|batch|te?xt|plain(?:text)?|none|default|nohighlight|file|code|ini|conf|cfg|properties|shortcode"
 )
-PROMPT = re.compile(
+PROMPT = regex(
     r"""[ \t]*(?:\([\w./ -]{1,60}\)\ *){0,3}  # the names of active environments
     (?:
         (?:\[[^\n$]{1,120}\]|[\w.-]{1,60}@[^\s$#%>]{1,120}(?:\ [~/\w.-]{1,80})?)\ ?(?:[~/][\w/.-]{0,80}\ ?)?[$#%>]\ *
@@ -23,16 +24,16 @@ PROMPT = re.compile(
     )""",
     re.VERBOSE,
 )
-_SHOWS_A_FILE = re.compile(r"(?:cat|less|more) +[^\s<>|]+\s*")
-MODULE_ERROR = re.compile(r"Lmod has detected the following error|Unable to locate a modulefile")
-SLURM_REFUSAL = re.compile(
+_SHOWS_A_FILE = regex(r"(?:cat|less|more) +[^\s<>|]+\s*")
+MODULE_ERROR = regex(r"Lmod has detected the following error|Unable to locate a modulefile")
+SLURM_REFUSAL = regex(
     r"\bs(?:batch|run|alloc): (?:error: (?:Batch job submission failed|Unable to allocate|Job submit/allocate failed"
     r"|invalid partition specified)|unrecognized option)"
 )
-_HERE_DOCUMENT = re.compile(r"""<<-? *['"]?(\w+)""")
-_CONTINUATION_PROMPT = re.compile(r"^> ?")
-_BATCH_SCRIPT = re.compile(r"\s*(?:#! */\S*(?:env +)?(?:ba|z|k|t?c)?sh\b|(?:#.*\n\s*){0,3}#SBATCH\b)")
-SUBMIT_COMMAND = re.compile(
+_HERE_DOCUMENT = regex(r"""<<-? *['"]?(\w+)""")
+_CONTINUATION_PROMPT = regex(r"^> ?")
+_BATCH_SCRIPT = regex(r"\s*(?:#! */\S*(?:env +)?(?:ba|z|k|t?c)?sh\b|(?:#.*\n\s*){0,3}#SBATCH\b)")
+SUBMIT_COMMAND = regex(
     r"[ \t]*(?:(?:universe|request_?(?:gpu|cpu|mem|disk)\w*|require_?gpus?|gpus?_m\w+|(?:container|docker)_image"
     r"|transfer_\w+_files|should_transfer_files)[ \t]*=|(?:executable[ \t]+=|requirements[ \t]*=[ \t]*[(\w]))",
     re.IGNORECASE,

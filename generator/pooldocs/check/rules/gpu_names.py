@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed
 from pooldocs.check.allow import how_to_allow
 from pooldocs.check.context import Text
@@ -16,7 +17,7 @@ from pooldocs.pool.catalog import Designation
 from pooldocs.pool.inventory import Pool
 from pooldocs.tutorial import Document
 
-_THEY_WENT = re.compile(rf"\b(?:they|these|this|it)\b[\w ]{{0,40}}?(?:{WAS_RETIRED.pattern})", re.IGNORECASE)
+_THEY_WENT = regex(rf"\b(?:they|these|this|it)\b[\w ]{{0,40}}?(?:{WAS_RETIRED.pattern})", re.IGNORECASE)
 
 
 def _lacking(own: Sequence[Pool], pools: Sequence[Pool]) -> str:

@@ -1,11 +1,11 @@
 """With `login_work: false`, no step loads an environment's modules or installs packages on the login host."""
 
-import re
 from collections.abc import Iterator
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.check.shell_state import ShellState
 from pooldocs.check.tracing import Follower, Start
 from pooldocs.languages.shell.commands import commands_in
@@ -13,7 +13,7 @@ from pooldocs.pool.modules import module_family
 from pooldocs.tutorial import Run, Save, Snippet, Walk
 
 _RUNS_ELSEWHERE = ("srun", "salloc", "sbatch", "ssh", "condor_ssh_to_job")
-_INSTALLS = re.compile(
+_INSTALLS = regex(
     r"(pip[\d.]*|python[\d.]* -m pip|uv pip) (-\S+ )*install|uv (add|sync)"
     r"|(conda|(micro)?mamba) (env )?(create|install)"
 )

@@ -7,15 +7,16 @@ from itertools import pairwise
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import suggestion
 from pooldocs.check.jobs import Job, Trace
 
 _ONLY_READS = ("chmod", "cat ", "ls ", "#")
-_JOB_FILE = re.compile(r"\w[\w.-]*\.(?:sub|submit|dag|sbatch|slurm|job|sh)")
-_SUBMITS = re.compile(r"(?<![\w.-])(?:sbatch|condor_submit\w*) [^;&|]*")
-_BRINGS_FILES = re.compile(r"\b(?:tar +-?\w*x|unzip|git clone)")
+_JOB_FILE = regex(r"\w[\w.-]*\.(?:sub|submit|dag|sbatch|slurm|job|sh)")
+_SUBMITS = regex(r"(?<![\w.-])(?:sbatch|condor_submit\w*) [^;&|]*")
+_BRINGS_FILES = regex(r"\b(?:tar +-?\w*x|unzip|git clone)")
 # These make files that their command line need not name.
-_BUILDS_OR_UNPACKS = re.compile(r"c?make|ninja|nvcc|g?cc|[gc]\+\+|clang(\+\+)?|gfortran|mpi(cc|cxx|f90)|tar|unzip")
+_BUILDS_OR_UNPACKS = regex(r"c?make|ninja|nvcc|g?cc|[gc]\+\+|clang(\+\+)?|gfortran|mpi(cc|cxx|f90)|tar|unzip")
 
 
 def _mention(name: str) -> str:

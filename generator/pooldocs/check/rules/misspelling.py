@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import is_slip
 from pooldocs.check.jobs import Trace
 from pooldocs.schedulers import scheduler_of
 
-_LIKE_A_DIRECTIVE = re.compile(r"^#( SBATCH|[A-Za-z]{5,7}) +--?[A-Za-z]", re.MULTILINE)
+_LIKE_A_DIRECTIVE = regex(r"^#( SBATCH|[A-Za-z]{5,7}) +--?[A-Za-z]", re.MULTILINE)
 
 
 def _meant(word: str, commands: list[str]) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed
 from pooldocs.check.jobs import Trace
 from pooldocs.check.readers.transcripts import MODULE_ERROR
@@ -16,11 +17,9 @@ from pooldocs.pool.modules import Failure, ModuleCommand, ModuleState, module_fa
 from pooldocs.pool.modules.listing import natural_order
 from pooldocs.pool.modules.names import is_compiler_or_mpi, nearest
 
-_FRAMEWORK = re.compile("|".join(framework.name for framework in catalog.FRAMEWORKS), re.IGNORECASE)
-_FOR_GPUS = re.compile(rf"{_FRAMEWORK.pattern}|cuda|cudnn|rocm|gpu", re.IGNORECASE)
-_USUAL_SETUP = re.compile(
-    r"(?:^/(?:etc|usr/share)/.*|\.?(?:bashrc|(?:bash_)?profile)|(?:conda|mamba|modules|lmod)\.sh)$"
-)
+_FRAMEWORK = regex("|".join(framework.name for framework in catalog.FRAMEWORKS), re.IGNORECASE)
+_FOR_GPUS = regex(rf"{_FRAMEWORK.pattern}|cuda|cudnn|rocm|gpu", re.IGNORECASE)
+_USUAL_SETUP = regex(r"(?:^/(?:etc|usr/share)/.*|\.?(?:bashrc|(?:bash_)?profile)|(?:conda|mamba|modules|lmod)\.sh)$")
 _MAKES_MODULES = ("eb", "spack", "shpc")
 
 

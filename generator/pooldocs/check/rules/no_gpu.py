@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
+from pooldocs.base.regex import regex
 from pooldocs.check.jobs import Job
 from pooldocs.check.tracing import Start
 from pooldocs.schedulers import NoRoom, Unfenceable, scheduler_of
 
-_DEMANDS_A_GPU = re.compile(
+_DEMANDS_A_GPU = regex(
     r"""\.cuda\(|(?:\.to\(|device *= *|device\( *|devices\( *)\\?["'](?:cuda|gpu|/(?:device:)?GPU)|--device[ =]cuda"""
 )
-_ASKS_FIRST = re.compile(r"is_available\(\)|list_physical_devices|device_count\(\)")
-_INSISTS = re.compile(r"assert [\w.]*is_available\(\)|if not .*:\s+(?:sys\.exit|raise)")
+_ASKS_FIRST = regex(r"is_available\(\)|list_physical_devices|device_count\(\)")
+_INSISTS = regex(r"assert [\w.]*is_available\(\)|if not .*:\s+(?:sys\.exit|raise)")
 
 
 def needs_gpu(start: Start) -> bool:

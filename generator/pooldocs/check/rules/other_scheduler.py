@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed
 from pooldocs.check.jobs import Trace
 from pooldocs.tutorial import Example
 
 _SCHEDULERS = {"PBS": "PBS", "BSUB": "LSF", "$": "Grid Engine"}
-_DIRECTIVE = re.compile(r"^#(PBS|BSUB|\$) +-\w", re.MULTILINE)
+_DIRECTIVE = regex(r"^#(PBS|BSUB|\$) +-\w", re.MULTILINE)
 
 
 def _first_directive(example: Example) -> tuple[str, int] | None:

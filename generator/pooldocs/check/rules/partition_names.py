@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed, suggestion
 from pooldocs.check.context import Text
 from pooldocs.check.name_uses import SLURM_COMMAND
@@ -17,12 +18,10 @@ from pooldocs.languages.placeholders import is_placeholder
 from pooldocs.schedulers import scheduler_of
 
 _NAMES = r"(\w[\w.-]{0,40}+(?:,\w[\w.-]{0,40}+)*+)(?![<{\[$*])"
-_IN_A_COMMAND = re.compile(
-    rf"{SLURM_COMMAND}(?: +-[\w-]+(?:[= ][^\s-]\S*+)?){{0,12}}? +(?:-p +|--partition[= ]){_NAMES}"
-)
-_IN_A_SENTENCE = re.compile(rf"(?:`--partition[= ]|^[^`]*? --partition=|artition\b[^`.]{{0,40}}`-p +){_NAMES}")
-_STANDS_FOR_A_NAME = re.compile(r"<(?!/?(?:code|b|strong|a|br)\b)|^[*_]\w+[*_]$")  # in angle brackets or italics
-_FOR_ANOTHER_CLUSTER = re.compile(r" -M ?\w|--cluster|\bsacct\b.* -p ")  # for sacct, -p means parsable
+_IN_A_COMMAND = regex(rf"{SLURM_COMMAND}(?: +-[\w-]+(?:[= ][^\s-]\S*+)?){{0,12}}? +(?:-p +|--partition[= ]){_NAMES}")
+_IN_A_SENTENCE = regex(rf"(?:`--partition[= ]|^[^`]*? --partition=|artition\b[^`.]{{0,40}}`-p +){_NAMES}")
+_STANDS_FOR_A_NAME = regex(r"<(?!/?(?:code|b|strong|a|br)\b)|^[*_]\w+[*_]$")  # in angle brackets or italics
+_FOR_ANOTHER_CLUSTER = regex(r" -M ?\w|--cluster|\bsacct\b.* -p ")  # for sacct, -p means parsable
 
 
 def _in_options(text: str, option: re.Pattern[str]) -> Iterator[tuple[int, str]]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.check.jobs import Job
 
 _ADDED_BY_THE_READER = (Code.NO_ACCOUNT, Code.MISSING_JOB_LINE, Code.DEFAULT_PARTITION)
 _DOUBTS = (Code.NOT_CHECKED, Code.NO_BINDINGS, Code.SAME_CARD_TWICE)
-_SETS_ACCOUNT = re.compile(r"^[^#\n]*(?:\b(?:SBATCH|SLURM)_ACCOUNT=|\bsbatch\b.* (?:-A|--account))", re.MULTILINE)
+_SETS_ACCOUNT = regex(r"^[^#\n]*(?:\b(?:SBATCH|SLURM)_ACCOUNT=|\bsbatch\b.* (?:-A|--account))", re.MULTILINE)
 
 
 def _is_mistake(finding: Finding, job: Job) -> bool:

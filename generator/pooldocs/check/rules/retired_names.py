@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed, suggestion
 from pooldocs.check.context import Text
 from pooldocs.check.name_uses import Use, is_distinctive
@@ -20,9 +21,9 @@ from pooldocs.pool.inventory import Pool
 
 _NOUNS = {"partition": "partition", "qos": "QOS", "feature": "feature", "host": "host"}
 _PLURALS = {"partition": "partitions", "qos": "QOS", "feature": "features"}
-_WORD = re.compile(rf"{HOST_LIST.pattern}(?:\.[\w-]++)*+")
-_INSIDE_A_WORD = re.compile(r"(?<!\s-[pqCw])(?<=[\w-])\Z|\w\.\Z")  # but -plong is an option with its value
-_LIST_OF_NAMES = re.compile(r"[\w.*-]+(?:(?:, ?| ?/ ?| or | and )[\w.*-]+)*(?: ?\(.*\))?")
+_WORD = regex(rf"{HOST_LIST.pattern}(?:\.[\w-]++)*+")
+_INSIDE_A_WORD = regex(r"(?<!\s-[pqCw])(?<=[\w-])\Z|\w\.\Z")  # but -plong is an option with its value
+_LIST_OF_NAMES = regex(r"[\w.*-]+(?:(?:, ?| ?/ ?| or | and )[\w.*-]+)*(?: ?\(.*\))?")
 
 
 class _Names:
@@ -98,8 +99,7 @@ def _columns_of(table: Table, names: _Names) -> Iterator[tuple[tuple[int, str], 
             yield from (((cell.line, name), kind) for name in re.findall(r"[\w.-]+", cell.text.partition("(")[0]))
 
 
-@dataclass(frozen=True)
-class _Mention:
+class _Mention(NamedTuple):
     line: int
     written: str
     name: str

@@ -1,10 +1,10 @@
 """A template must not name a framework version that the inventory does not pin."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed
 from pooldocs.check.allow import how_to_allow
 from pooldocs.check.context import Text
@@ -12,12 +12,12 @@ from pooldocs.pool import catalog
 
 _RELEASE = r"[ =`*v-]{1,4}([012]\.\d{1,2}(?:\.\d{1,2})?)\b"
 _VERSIONS = {
-    catalog.TORCH: re.compile(rf"(?i)\b(?:py)?torch{_RELEASE}|\b([12]\.\d{{1,2}}\.\d)(?=\+cu)"),
-    catalog.TENSORFLOW: re.compile(rf"(?i)\btensorflow(?:\[[\w-]+\])?{_RELEASE}"),
-    catalog.JAX: re.compile(rf"(?i)\bjax(?:\[[\w-]+\])?{_RELEASE}"),
+    catalog.TORCH: regex(rf"(?i)\b(?:py)?torch{_RELEASE}|\b([12]\.\d{{1,2}}\.\d)(?=\+cu)"),
+    catalog.TENSORFLOW: regex(rf"(?i)\btensorflow(?:\[[\w-]+\])?{_RELEASE}"),
+    catalog.JAX: regex(rf"(?i)\bjax(?:\[[\w-]+\])?{_RELEASE}"),
 }
-_VARIANT = re.compile(r"\bcu\d{3}\b")
-_DIGIT = re.compile(r"\d")
+_VARIANT = regex(r"\bcu\d{3}\b")
+_DIGIT = regex(r"\d")
 
 
 def _unpinned(line: str, builds: Sequence[catalog.Build]) -> Iterator[tuple[str, str]]:

@@ -5,11 +5,12 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from pooldocs.base.codes import Code
+from pooldocs.base.files import MAX_PAGE
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
 from pooldocs.check.allow import how_to_allow
 from pooldocs.series import removed
-from pooldocs.series.sources import MAX_PAGE, Sources
+from pooldocs.series.sources import Sources
 from pooldocs.tutorial import Page
 
 
@@ -28,9 +29,8 @@ def _fix(path: str, sources: Sources) -> str:
 def check(sources: Sources, pages: Sequence[Page]) -> Iterator[Finding]:
     """A snippet also counts as used where it is named in a branch that this inventory does not take."""
     unused = set(sources.own_snippets) - set(sources.snippets)
-    for page in pages:
-        if unused:
-            parent = sources.text(page.extends, MAX_PAGE) if page.extends else ""
-            unused -= sources.snippets_named([page.source, parent])
+    if unused:
+        parents = (sources.text(page.extends, MAX_PAGE) for page in pages if page.extends)
+        unused -= sources.snippets_named([*(page.source for page in pages), *parents])
     for path in sorted(unused):
         yield Finding(Code.UNUSED_SNIPPET, path, 1, "No page uses this snippet.", _fix(path, sources))

@@ -4,24 +4,25 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.transcripts import PROMPT
 from pooldocs.tutorial import Document
 
 _NEAR = 300  # characters before and after a path that can tell what it is for
 
-_PATH = re.compile(
+_PATH = regex(
     r"""(?<=")/[\w./+@ -]+(?=")|(?<=')/[\w./+@ -]+(?=')"""  # a quoted one may hold spaces
     r"""|(?<![^\s"'`=(\[,>!*|:])/(?:(?!</)[^\s"'`,;:|()&])+"""
 )
-_PLAIN = re.compile(r"[\w./+@= -]+")
-_BEFORE_A_LINK = re.compile(r"""(?:\]\(|\]: *|(?:href|src)=["']|:: +|:(?:doc|download|ref):`|(?:link|url): *["']?)$""")
-_ENDING_OF_A_PAGE = re.compile(r"\.(?:md|rst|s?html)(?:#.*)?$")
+_PLAIN = regex(r"[\w./+@= -]+")
+_BEFORE_A_LINK = regex(r"""(?:\]\(|\]: *|(?:href|src)=["']|:: +|:(?:doc|download|ref):`|(?:link|url): *["']?)$""")
+_ENDING_OF_A_PAGE = regex(r"\.(?:md|rst|s?html)(?:#.*)?$")
 
 # What stands before a path that a command makes, or before a folder that it fills.
-_BEFORE_MADE = re.compile(
+_BEFORE_MADE = regex(
     r"""(?:\b(?:mkdir|touch|tee|mktemp|git\ clone|virtualenv|venv|rm|rmdir)\b[^;&|]*
     | \b(?:apptainer|singularity)\ +(?:build|pull)(?:\ +-\S+)*\ +
     | \b(?:create|install|wget|tar|unzip|curl|cmake)\b[^;&|]*\ -[pPCdtB]\ *
@@ -32,29 +33,28 @@ _BEFORE_MADE = re.compile(
     )["']?$""",
     re.VERBOSE,
 )
-_COPIES = re.compile(r"\b(?:cp|mv|rsync|scp|ln|rclone|put)\ [^;&|]*\S[ :]+[\"']?$")
-_AFTER_MADE = re.compile(r"""["'], *(?:mode *= *)?["'][wax]|["']\)\.(?:mkdir|write_|touch)""")
-_BINDS = re.compile(r"(?i)(?:-B|-v|--bind|--volume|_BIND\w*)[ =].*:$")
-_CHANGES_FOLDER = re.compile(r"(?:\bcd|\bpushd|--chdir|-D)[ =]+[\"']?$")
-_MAKES_FILES_HERE = re.compile(r"\b(?:mkdir|git clone|wget|curl|unzip|tar|touch|venv|make|cp|pull|build) +[^/\s]|> *\w")
+_COPIES = regex(r"\b(?:cp|mv|rsync|scp|ln|rclone|put)\ [^;&|]*\S[ :]+[\"']?$")
+_AFTER_MADE = regex(r"""["'], *(?:mode *= *)?["'][wax]|["']\)\.(?:mkdir|write_|touch)""")
+_BINDS = regex(r"(?i)(?:-B|-v|--bind|--volume|_BIND\w*)[ =].*:$")
+_CHANGES_FOLDER = regex(r"(?:\bcd|\bpushd|--chdir|-D)[ =]+[\"']?$")
+_MAKES_FILES_HERE = regex(r"\b(?:mkdir|git clone|wget|curl|unzip|tar|touch|venv|make|cp|pull|build) +[^/\s]|> *\w")
 
 _USERS = "alice|bob|carol|dave|eve|jane|joe|john|j?doe|j?smith|j?bloggs|(?:john|jane)[._]?(?:doe|smith)|me|you|u"
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     rf"(?:{_USERS})\d*|(?:my|your|some|another).*|.*(?:name|netid|userid|xx|yy|nnn).*"
     r"|[a-z]{1,4}(?!19|20)\d{3,7}"  # the usual form of an account's name
     r"|(?:.*[-_.])?(?:user|login|foo|bar|baz|abc|xyz|example|path|id|my|your|pi|version)\d*(?:[-_.].*)?",
     re.IGNORECASE,
 )
-_GENERIC = re.compile(
+_GENERIC = regex(
     r"(?:project|proj|group|lab|team|account|allocation|(?:sub)?dir(?:ectory)?|(?:sub)?folder|file|dataset|job|input)"
     r"[-_]?(?:\d*|[abx])(?:\.\w+)?",
     re.IGNORECASE,
 )
-_FOLDER_OF_PEOPLE = re.compile(r"u?homes?\d*|users?\d*|homedirs|u|[a-z]", re.IGNORECASE)
+_FOLDER_OF_PEOPLE = regex(r"u?homes?\d*|users?\d*|homedirs|u|[a-z]", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class PathMention:
+class PathMention(NamedTuple):
     line: int
     path: str
 

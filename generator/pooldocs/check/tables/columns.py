@@ -2,52 +2,52 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from pooldocs.base.regex import regex
 
 Quantity = Literal["time", "nodes", "gpus", "cpus", "ram", "gpu-memory"]
 
 NAMES_OF = {
-    "partition": re.compile(
+    "partition": regex(
         r"(?:slurm |job |batch )?(?:partition|queue)s?(?:\(s\))?(?:[ /]+(?:names?|queues?|partitions?))?"
     ),
-    "qos": re.compile(r"(?:slurm |allowed |default )?(?:qos|quality of service)(?: names?)?"),
-    "feature": re.compile(r"(?:slurm |node |avail_|active_)?(?:feature|constraint)s?(?: names?)?"),
-    "host": re.compile(r"(?:node|host|server|machine|worker)s?(?: ?(?:names?|list|range))?"),
+    "qos": regex(r"(?:slurm |allowed |default )?(?:qos|quality of service)(?: names?)?"),
+    "feature": regex(r"(?:slurm |node |avail_|active_)?(?:feature|constraint)s?(?: names?)?"),
+    "host": regex(r"(?:node|host|server|machine|worker)s?(?: ?(?:names?|list|range))?"),
 }
 """For each kind of name, the headings of a column that holds such names."""
 
-_ABOUT_STORAGE = re.compile(r"quota|mount|backed|backup|\bpath|file ?system|purge|inode")
-_ABOUT_A_RUN = re.compile(
+_ABOUT_STORAGE = regex(r"quota|mount|backed|backup|\bpath|file ?system|purge|inode")
+_ABOUT_A_RUN = regex(
     r"elapsed|speed-?up|efficiency|throughput|total cost|charged|example|batch size|epoch|time \((?:m?s|sec\w*)\)"
     r"|^(?:job (?:type|size)|scenario|application|sms)$"
 )
-_TIME = re.compile(r"time|wall|duration|length|\bt-max|longest")
-_IS_TIME_LIMIT = re.compile(r"max|limit|longest|wall")
-_OTHER_TIME = re.compile(
+_TIME = regex(r"time|wall|duration|length|\bt-max|longest")
+_IS_TIME_LIMIT = regex(r"max|limit|longest|wall")
+_OTHER_TIME = regex(
     r"wait|grace|preempt|idle|cpu|core|gpu|interactive|extend|(?:with|\().*qos|\bmin(?:imum|\.)? ?(?:wall|run|time)"
 )
-_OTHER_FIGURE = re.compile(
+_OTHER_FIGURE = regex(
     r"user|group|account|project|\bgrp|pu\b(?<![cg]pu)|def|\bmin|recommend|suggest|optimal|request|example|slot|task|need|requir"
     r"|price|cost|rate|charg|weight|bill|hour|ratio|\bused|usage|peak|free|load|idle|alloc|a/i|running|jobs|new|added"
     r"|disk|storage|tmp|scratch|ssd|local|cache|bandwidth|speed|clock|hz|freq|channel|\bbus|flop|power|arch|driver"
     r"|cuda|tensor|stream|capab|socket|numa|\bmig\b|(?:per|/) ?(?:core|cpu|thread|rack|chassis)|[cg]pu:[cg]pu"
 )
-_PER_NODE = re.compile(r"(?:per|/|each) ?(?:node|server|host|machine|n\b)")
-_PER_GPU = re.compile(r"(?:per|/) ?(?:gpu|card|device)")
-_IS_LIMIT = re.compile(r"max|limit|most|job")
-_IS_COUNT = re.compile(r"count|total|quantity|qty|number|amount|available|#|\bno\b|\bnum")
-_GPU = re.compile(r"gpu|gres|accelerator|card")
+_PER_NODE = regex(r"(?:per|/|each) ?(?:node|server|host|machine|n\b)")
+_PER_GPU = regex(r"(?:per|/) ?(?:gpu|card|device)")
+_IS_LIMIT = regex(r"max|limit|most|job")
+_IS_COUNT = regex(r"count|total|quantity|qty|number|amount|available|#|\bno\b|\bnum")
+_GPU = regex(r"gpu|gres|accelerator|card")
 _COUNTED: dict[Quantity, re.Pattern[str]] = {
-    "cpus": re.compile(r"core|cpu|thread"),
+    "cpus": regex(r"core|cpu|thread"),
     "gpus": _GPU,
-    "nodes": re.compile(r"node|server|host|machine"),
+    "nodes": regex(r"node|server|host|machine"),
 }
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """A heading such as `Count` or `Memory` may mean several quantities."""
 
     quantities: tuple[Quantity, ...] = ()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pooldocs.base.wording import listed, printable
 from pooldocs.check.tables import figures
@@ -28,8 +28,7 @@ _CHIPS_ON_A_BOARD = {"MI250": 2, "K80": 2, "M60": 2, "A16": 4}  # the scheduler 
 _MOST_SOCKETS = 8
 
 
-@dataclass(frozen=True)
-class WrongCell:
+class WrongCell(NamedTuple):
     cell: Cell
     heading: str
     actual: str
@@ -38,8 +37,7 @@ class WrongCell:
         return f"`{printable(self.heading)}` is `{printable(self.cell.text)}`, but the inventory has {self.actual}."
 
 
-@dataclass(frozen=True)
-class _Fact:
+class _Fact(NamedTuple):
     """The inventory's answer for one cell: the figures to report, and the others that a page may give for them."""
 
     quantity: Quantity

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
+from pooldocs.base.regex import regex
 from pooldocs.languages import host_lists
 from pooldocs.pool.inventory.values import UNLIMITED, slurm_time
 
@@ -13,17 +14,17 @@ _MINUTES = {"w": 7 * 24 * 60, "d": 24 * 60, "h": 60, "m": 1, "s": 1 / 60}
 _TIME_UNIT = r"(w(?:ee)?ks?|w|d(?:ays?)?|h(?:ou)?rs?|h|min(?:ute)?s?|m|sec(?:ond)?s?|s)(?![a-z])"
 _MIB = {"m": 1, "g": 1024, "t": 1024 * 1024}
 _SIZE_UNIT = r"([mgt])(?:i?b|o|bytes?)?(?![a-z])"
-_SLURM_TIME = re.compile(r"\d{1,4}-\d\d?(?::\d\d){0,2}(?![\d ]*[a-z])|(?:\d{1,4}-)?\d{1,5}(?::\d\d){1,2}")
-_NO_LIMIT = re.compile(r"unlimited|infinite|no (?:time )?limit|\u221e")
-_REMARK = re.compile(r"\([^()]*\)")
-_FILLER = re.compile(r"\b(?:max(?:imum)?|default|up to|or|and|each|per node|usable|total|ram|ddr\d\w*|hbm\d?\w*|x)\b")
-_COUNTED = re.compile(r"\b(?:nodes?|servers?|gpus?|cpus?|cores?|threads?)\b")
-_GPU_COUNT = re.compile(
+_SLURM_TIME = regex(r"\d{1,4}-\d\d?(?::\d\d){0,2}(?![\d ]*[a-z])|(?:\d{1,4}-)?\d{1,5}(?::\d\d){1,2}")
+_NO_LIMIT = regex(r"unlimited|infinite|no (?:time )?limit|\u221e")
+_REMARK = regex(r"\([^()]*\)")
+_FILLER = regex(r"\b(?:max(?:imum)?|default|up to|or|and|each|per node|usable|total|ram|ddr\d\w*|hbm\d?\w*|x)\b")
+_COUNTED = regex(r"\b(?:nodes?|servers?|gpus?|cpus?|cores?|threads?)\b")
+_GPU_COUNT = regex(
     r"(?<![\w.])(\d\d?)(?: ?x ?| (?=[a-z]))(?!gi?b|g\b)|(?<![a-z])x ?(\d\d?)\b(?! ?g)|\((\d\d?)\)|:(\d\d?)\b(?!g)"
 )
-_OTHER_RESOURCE = re.compile(r"(?<![^\s,])(?!(?:gres/)?gpu:)[a-z][\w/-]*+:[^\s,(]++(?:\([^()]*\))?")
-_SPAN_OF_HOSTS = re.compile(r"(?<![\w.-])([a-z][\w-]{0,60}?)(\d{1,9}) ?(?:-|to|\.{2,3}) ?\1?(\d{1,9})(?![\w-])")
-HOST_LIST = re.compile(r"(?:[\w-]++|\[\d[\d,-]{0,2000}+\])++")
+_OTHER_RESOURCE = regex(r"(?<![^\s,])(?!(?:gres/)?gpu:)[a-z][\w/-]*+:[^\s,(]++(?:\([^()]*\))?")
+_SPAN_OF_HOSTS = regex(r"(?<![\w.-])([a-z][\w-]{0,60}?)(\d{1,9}) ?(?:-|to|\.{2,3}) ?\1?(\d{1,9})(?![\w-])")
+HOST_LIST = regex(r"(?:[\w-]++|\[\d[\d,-]{0,2000}+\])++")
 
 
 def _number(text: str) -> float:

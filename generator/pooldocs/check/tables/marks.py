@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, Mistake
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import printable, suggestion
 from pooldocs.check.readers.marks import marks_in
 from pooldocs.pool.inventory import Pool
 from pooldocs.tutorial import Document
 
-_POOL = re.compile(r"\bpool *= *(\S*)", re.IGNORECASE)
-_LAYOUT = re.compile(r"(?<=\|) *+(?::?-++:?)? *+|(?<=\S) ++(?=\|)|\s++$")
+_POOL = regex(r"\bpool *= *(\S*)", re.IGNORECASE)
+_LAYOUT = regex(r"(?<=\|) *+(?::?-++:?)? *+|(?<=\S) ++(?=\|)|\s++$")
 
 
 def _margin(mark: re.Match[str]) -> str:
@@ -20,8 +21,7 @@ def _margin(mark: re.Match[str]) -> str:
     return re.sub(r"[^\s>]", " ", mark["margin"])
 
 
-@dataclass(frozen=True)
-class MarkedTable:
+class MarkedTable(NamedTuple):
     start: int  # the line of the first mark
     end: int  # the line of the end mark
     mark: re.Match[str]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pooldocs.base.grouping import grouped
+from pooldocs.base.regex import regex
 from pooldocs.check.readers.page import indent_of
 from pooldocs.check.readers.transcripts import PROMPT
 from pooldocs.tutorial import Document
@@ -16,23 +17,23 @@ from pooldocs.tutorial import Document
 _LONGEST_CELL = 300
 _MOST_HEADINGS = 30
 _CLUSTER_HEADINGS = ("cluster", "clusters", "system", "systems")
-_MARKUP = re.compile(r"</?[a-z]+\b[^<>]*>|\]\([^()]*\)|\[\^\w+\]|\{:[^{}]*\}|:\w+:(?=`)|\{\w+\}(?=`)|[`*\\]|\b_+|_+\b")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_MARKUP = regex(r"</?[a-z]+\b[^<>]*>|\]\([^()]*\)|\[\^\w+\]|\{:[^{}]*\}|:\w+:(?=`)|\{\w+\}(?=`)|[`*\\]|\b_+|_+\b")
+_LINK = regex(r"\[([^\[\]]*)\]\([^()]*\)")
 _TYPOGRAPHY = str.maketrans("\u2010\u2011\u2013\u2014\xd7", "----x")
 
-_PIPE_RULE = re.compile(r"[ >]*+(?=.*\|)(?=.*-)[-|: ]++")
-_BAR = re.compile(r"(?<!\\)\|")
-_GRID_RULE = re.compile(r" *+\+[-=][-=+]++ *+")
-_SIMPLE_RULE = re.compile(r" *+=++(?: ++=++)++ *+")
-_DIRECTIVE = re.compile(r" *+(?:\.\. +(list|csv)-table::|(?:`{3,}|:{3,})\{(list|csv)-table\})")
-_MAY_BEGIN = re.compile(r"^[ >]*+(?:[-|:+=][-|:+= ]{2,}+$|[.`:][.`: {]++(?:list|csv)-table)", re.MULTILINE)
-_LIST_CELL = re.compile(r" *+([-*+] ++)?[-*+](?: ++|$)")
-_HTML_TABLE = re.compile(r"<table\b.{0,200000}?(?=</?table\b)", re.IGNORECASE | re.DOTALL)
-_HTML_CELL = re.compile(r"<tr\b|<t[dh]\b([^<>]*)>(.*?)(?=</?t[dhr]\b|\Z)", re.IGNORECASE | re.DOTALL)
-_OUTPUT_HEADING = re.compile(r"PARTITION|NODELIST|HOSTNAMES|QOS|Partition|MaxWall")
-_ONLY_HEADINGS = re.compile(r"[\s|]*+(?:[A-Z][\w:/()%-]*+[\s|]*+|\(REASON\)\s*+){2,}")
+_PIPE_RULE = regex(r"[ >]*+(?=.*\|)(?=.*-)[-|: ]++")
+_BAR = regex(r"(?<!\\)\|")
+_GRID_RULE = regex(r" *+\+[-=][-=+]++ *+")
+_SIMPLE_RULE = regex(r" *+=++(?: ++=++)++ *+")
+_DIRECTIVE = regex(r" *+(?:\.\. +(list|csv)-table::|(?:`{3,}|:{3,})\{(list|csv)-table\})")
+_MAY_BEGIN = regex(r"^[ >]*+(?:[-|:+=][-|:+= ]{2,}+$|[.`:][.`: {]++(?:list|csv)-table)", re.MULTILINE)
+_LIST_CELL = regex(r" *+([-*+] ++)?[-*+](?: ++|$)")
+_HTML_TABLE = regex(r"<table\b.{0,200000}?(?=</?table\b)", re.IGNORECASE | re.DOTALL)
+_HTML_CELL = regex(r"<tr\b|<t[dh]\b([^<>]*)>(.*?)(?=</?t[dhr]\b|\Z)", re.IGNORECASE | re.DOTALL)
+_OUTPUT_HEADING = regex(r"PARTITION|NODELIST|HOSTNAMES|QOS|Partition|MaxWall")
+_ONLY_HEADINGS = regex(r"[\s|]*+(?:[A-Z][\w:/()%-]*+[\s|]*+|\(REASON\)\s*+){2,}")
 _SINFO_HEADINGS = ("PARTITION", "AVAIL", "TIMELIMIT", "NODES", "STATE", "NODELIST")
-_SINFO_ROW = re.compile(r" *+([\w.-]++\*?) ++(up|down) ++([\d:-]{4,}|infinite) ++(\d++) ++(\S++) *+(\S*+) *+")
+_SINFO_ROW = regex(r" *+([\w.-]++\*?) ++(up|down) ++([\d:-]{4,}|infinite) ++(\d++) ++(\S++) *+(\S*+) *+")
 
 
 @dataclass(frozen=True)

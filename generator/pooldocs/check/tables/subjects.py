@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from pooldocs.base.regex import regex
 from pooldocs.check.gpu_stock import Stock
 from pooldocs.check.tables.columns import is_about_storage, kind_of_names
 from pooldocs.check.tables.figures import expanded, has_absent_hosts, host_lists_in
@@ -13,9 +14,9 @@ from pooldocs.check.tables.reading import Cell, Row, Table
 from pooldocs.pool import catalog
 from pooldocs.pool.inventory import Gpu, Host, Partition, Pool, Qos
 
-_MAY_NAME_A_ROW = re.compile(r"(?!.*(?:type|account|project|user|group|class|job))|.*\(")
-_ABOUT_GPUS = re.compile(r"gpu|gres|accelerator|card|model|device|type|name")
-_NO_WHOLE_MODEL = re.compile(r"(?i)\bmig\b|\dg\.\d+gb|\b(?:except|not?|non|without|other than)\b")
+_MAY_NAME_A_ROW = regex(r"(?!.*(?:type|account|project|user|group|class|job))|.*\(")
+_ABOUT_GPUS = regex(r"gpu|gres|accelerator|card|model|device|type|name")
+_NO_WHOLE_MODEL = regex(r"(?i)\bmig\b|\dg\.\d+gb|\b(?:except|not?|non|without|other than)\b")
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """Writes a table in Markdown or reStructuredText, so that every value stays text."""
 
 import html
-import re
 from collections.abc import Callable, Iterable, Sequence
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Mistake
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed
 from pooldocs.languages.markdown import as_code, as_text, filled, stretches
 from pooldocs.pool.inventory import Pool
@@ -14,9 +14,9 @@ from pooldocs.tutorial.fragments import parts_of, text_parts_of
 
 _WIDEST_PADDING = 40
 # Builders disagree about an escaped bar in a cell's code, and Jekyll and Jinja obey braces there.
-_UNSAFE_IN_CODE = re.compile(r"\||\{[{%#]")
-_SPECIAL_IN_RST = re.compile(r"[\\`*|@]|_(?![^\W_])|:(?![\d ])|^[^\w\s,.]|(?<=-)-|\.(?=\.)")
-_BEGINS_A_LIST = re.compile(r"^(?=\w{1,9}[.)](?: |$))")
+_UNSAFE_IN_CODE = regex(r"\||\{[{%#]")
+_SPECIAL_IN_RST = regex(r"[\\`*|@]|_(?![^\W_])|:(?![\d ])|^[^\w\s,.]|(?<=-)-|\.(?=\.)")
+_BEGINS_A_LIST = regex(r"^(?=\w{1,9}[.)](?: |$))")
 
 
 def _pieces(cell: object) -> list[tuple[str, bool]]:

@@ -1,18 +1,17 @@
 """Finds the simple commands in shell text, with their line numbers."""
 
 import itertools
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.shell.scanner import Script, Token, Word
 
 _DEEPEST = 16
-_ASSIGNS = re.compile(r"\w+\+?=")
+_ASSIGNS = regex(r"\w+\+?=")
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     words: list[Word]  # without its redirections
     document: Word | None = None  # its here-document
     start: int = 0

@@ -3,9 +3,10 @@
 import re
 import shlex
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.values import backslashed
 
-VARIABLE = re.compile(r"\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})", re.ASCII)
+VARIABLE = regex(r"\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})", re.ASCII)
 
 
 def variables_in(path: str) -> list[str]:

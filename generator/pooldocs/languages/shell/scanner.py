@@ -5,12 +5,14 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from pooldocs.base.regex import regex
+
 UNKNOWN = "$..."  # replaces each part of a word that only the running shell knows
 
 _LONGEST_WRITTEN = 1_000  # without a limit, each of many nested words would keep all the text that follows it
 _EXPANSION = r"\\.|\$\(\(|\$\(|\$\{|\$\w+|\$[@*#?!$-]"
-_IN_QUOTES = re.compile(_EXPANSION + r"""|[^\\$'"`(){}]+|.""", re.DOTALL)
-_IN_CODE = re.compile(
+_IN_QUOTES = regex(_EXPANSION + r"""|[^\\$'"`(){}]+|.""", re.DOTALL)
+_IN_CODE = regex(
     r"""(?P<space>[ \t]+)|(?P<plain>(?![0-9][<>])[^\s\\$'"`()<>;&|#]+)|""" + _EXPANSION + r"""|\$'|\(\(|[<>]\("""
     r"""|<<-?[ \t]*['"\\]?(?P<document_end>\w[\w.-]*)['"]?"""
     r"""|(?P<redirection>[0-9&]?[<>]+[&|]?)"""
@@ -18,9 +20,9 @@ _IN_CODE = re.compile(
     r"""|.""",
     re.DOTALL,
 )
-_SINGLE_QUOTED = re.compile(r"[^']*")
-_DOLLAR_QUOTED = re.compile(r"(?:\\.|[^'\\])*+", re.DOTALL)
-_REST_OF_LINE = re.compile(r".*")
+_SINGLE_QUOTED = regex(r"[^']*")
+_DOLLAR_QUOTED = regex(r"(?:\\.|[^'\\])*+", re.DOTALL)
+_REST_OF_LINE = regex(r".*")
 _BEFORE_A_COMMAND = {"if", "then", "else", "elif", "while", "until", "do", "{", "!", "time"}
 
 

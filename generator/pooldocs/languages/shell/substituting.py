@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.shell.paths import VARIABLE
 from pooldocs.languages.values import PLAIN
 
-_NAME = re.compile(r"(?<![\w./$={-])\w[\w.-]*+(?![/=])")
+_NAME = regex(r"(?<![\w./$={-])\w[\w.-]*+(?![/=])")
 
 
 def with_commands(text: str, commands: Mapping[str, str]) -> str:

@@ -1,14 +1,14 @@
 """Escapes the values that are written into YAML, and into CWL, which is YAML."""
 
 import json
-import re
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.values import Escape, one_line, only
 
-_WHOLE_STRING = re.compile(r"""(?<!\w)(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*'(?!'))""")
-_OPENING = re.compile(r"""(?:^|[\s\[{,])(["'#])""")
-_BEFORE_A_SCALAR = re.compile(r"(^\s*|[:-]\s+|[\[{,]\s*)$")
-_AFTER_A_SCALAR = re.compile(r"\s*($|[\]},]|:\s|:$|\s#)")
+_WHOLE_STRING = regex(r"""(?<!\w)(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*'(?!'))""")
+_OPENING = regex(r"""(?:^|[\s\[{,])(["'#])""")
+_BEFORE_A_SCALAR = regex(r"(^\s*|[:-]\s+|[\[{,]\s*)$")
+_AFTER_A_SCALAR = regex(r"\s*($|[\]},]|:\s|:$|\s#)")
 
 _inside_a_scalar = only(r"[\w@%+=./-]+(:[\w./-]+)*")
 _without_expression = only(r"(?s)(?!.*\$[({]).*")

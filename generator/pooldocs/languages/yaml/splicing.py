@@ -8,13 +8,14 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.yaml.patching import Patch, patched, spelt_as
 from pooldocs.languages.yaml.tree import Node
 from pooldocs.languages.yaml.writing import Verbatim, block, block_key, fits_on_a_line, flow, quoted, scalar
 
-_LINE_END = re.compile(r"[\r\n]|\Z")
-_DASH = re.compile(r"(?<![^\r\n]) *-")
-_COMMA = re.compile(r"\s*,[ \t]*|")
+_LINE_END = regex(r"[\r\n]|\Z")
+_DASH = regex(r"(?<![^\r\n]) *-")
+_COMMA = regex(r"\s*,[ \t]*|")
 _SAME = Patch()
 _LONG = 300
 

@@ -6,12 +6,13 @@ from typing import Any, cast
 
 import yaml
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.yaml.tree import Plain
 
-_HARMLESS = re.compile(r"[\w/](?:[\w ./()+-]*[\w./()+-])?", re.ASCII)
+_HARMLESS = regex(r"[\w/](?:[\w ./()+-]*[\w./()+-])?", re.ASCII)
 # other readers give these a type, though PyYAML does not
-_TYPED_BY_SOME = re.compile(r"[yn]|[\d_.]+e[+-]?\d+|0o?\d+", re.IGNORECASE)
-_RANGE = re.compile(r"\w[\w.-]*\[[\d,-]+\]", re.ASCII)
+_TYPED_BY_SOME = regex(r"[yn]|[\d_.]+e[+-]?\d+|0o?\d+", re.IGNORECASE)
+_RANGE = regex(r"\w[\w.-]*\[[\d,-]+\]", re.ASCII)
 _RESOLVER = yaml.resolver.Resolver()
 
 

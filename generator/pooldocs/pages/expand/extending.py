@@ -8,17 +8,19 @@ from jinja2 import nodes
 
 from pooldocs import series
 from pooldocs.base.codes import Code
+from pooldocs.base.files import MAX_PAGE
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed, suggestion
 from pooldocs.languages.markdown import stretches
 from pooldocs.pages.expand import jinja_dialect
 from pooldocs.pages.expand.front_matter import block_of, read_front_matter
 from pooldocs.series import removed
-from pooldocs.series.sources import MAX_PAGE, Sources
+from pooldocs.series.sources import Sources
 from pooldocs.tutorial import Page
 
-_EXTENDS = re.compile(r"\{%[-+]?\s*extends\b")
-_PLACE = re.compile(r"^(?:part|menu_position|for_administrators|description):.*", re.MULTILINE)
+_EXTENDS = regex(r"\{%[-+]?\s*extends\b")
+_PLACE = regex(r"^(?:part|menu_position|for_administrators|description):.*", re.MULTILINE)
 _PRINTS_NOTHING = nodes.Extends, nodes.Assign, nodes.AssignBlock, nodes.Macro, nodes.Import, nodes.FromImport
 
 

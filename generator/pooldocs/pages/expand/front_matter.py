@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import is_slip, listed, suggestion
 from pooldocs.languages.yaml.tree import Mapping, parse_tree
 from pooldocs.pool import catalog, compat
@@ -44,7 +45,7 @@ NEEDS = [*SCHEDULERS, *_POOL_NEEDS, *_ENVIRONMENT_NEEDS]
 _OTHER_NAMES = dict.fromkeys(["gpu", "gpus", "model", "models"], "gpu_models") | {"env": "environment"}
 _OF_OTHER_PLUGINS = ("base", "tool", "like", "line", "port", "park")
 _NAMES_WITH_SPACES = Shorthand(lambda given: given.split(",") if isinstance(given, str) else given, list[str] | str)
-_BLOCK = re.compile(r"---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+_BLOCK = regex(r"---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 
 
 def _need(text: str) -> str:

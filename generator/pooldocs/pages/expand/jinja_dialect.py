@@ -17,6 +17,7 @@ from pooldocs import series
 from pooldocs.base import wording
 from pooldocs.base.files import cache_folder
 from pooldocs.base.findings import BadInput, Mistake
+from pooldocs.base.regex import regex
 from pooldocs.pages.expand.filters import FILTERS, concatenated
 from pooldocs.pages.expand.missing_values import missing_attribute, name_of
 from pooldocs.pages.expand.syntax import explained
@@ -27,14 +28,12 @@ _COMPILER = f"{jinja2.__version__} {hashlib.sha256(Path(__file__).read_bytes()).
 _RAW = r"(?P<raw>\{%-? *raw *-?%\}.*?\{%-? *endraw *-?%\})"
 _STRING = r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
 _LOOKS_LIKE_A_COMMENT = r"(?P<literal>(?<=\$)\{#|\{#(?=[\w-]+\}))"  # `${#array[@]}` and a heading's `{#anchor}`
-INCLUDE_MARKDOWN = re.compile(r"\{%\s*+include-markdown\s[^%]*+%\}")  # which is left for the plugin of that name
-_COMMENT_OR_NOT = re.compile(
-    rf"{_RAW}|{_LOOKS_LIKE_A_COMMENT}|\{{#.*?#\}}|\{{[{{%](?>{_STRING}|.)*?[}}%]\}}", re.DOTALL
-)
+INCLUDE_MARKDOWN = regex(r"\{%\s*+include-markdown\s[^%]*+%\}")  # which is left for the plugin of that name
+_COMMENT_OR_NOT = regex(rf"{_RAW}|{_LOOKS_LIKE_A_COMMENT}|\{{#.*?#\}}|\{{[{{%](?>{_STRING}|.)*?[}}%]\}}", re.DOTALL)
 _GIVE_OR_GUARD = "Add it there, or guard this with {% if %}."
 _TAKE_NONE = ("default", "d", "tojson")
 _LISTS = tuple, list, Set, Iterator, ValuesView
-_TAGS_ALONE = re.compile(
+_TAGS_ALONE = regex(
     _RAW + r"|^[ \t]*(?P<tags>(?:\{([%#])(?!-| *raw\b)(?:(?!\3\}).)*+(?<!-)\3\})+)[ \t]*\n", re.MULTILINE | re.DOTALL
 )
 

@@ -7,14 +7,15 @@ from urllib.parse import unquote
 
 from markdown.extensions.toc import slugify
 
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import slug
 from pooldocs.languages.markdown import stretches
 from pooldocs.tutorial import Page
 
-_LINK = re.compile(r"\[(?P<text>[^][\n]*)\]\((?P<target>[^)#\s]*)#(?P<anchor>[\w-]+)\)")
-_ANY_LINK = re.compile(r"\]\((?P<target>[^)#\s]+)(?:#(?P<anchor>[\w-]+))?\)")
-_ID = re.compile(r'(?:\{:? *#|\bid=")([\w-]+)')
-_HEADING = re.compile(r"^[ \t]*#+ +(.+)", re.MULTILINE)
+_LINK = regex(r"\[(?P<text>[^][\n]*)\]\((?P<target>[^)#\s]*)#(?P<anchor>[\w-]+)\)")
+_ANY_LINK = regex(r"\]\((?P<target>[^)#\s]+)(?:#(?P<anchor>[\w-]+))?\)")
+_ID = regex(r'(?:\{:? *#|\bid=")([\w-]+)')
+_HEADING = regex(r"^[ \t]*#+ +(.+)", re.MULTILINE)
 
 
 def _anchors(markdown: str) -> set[str]:

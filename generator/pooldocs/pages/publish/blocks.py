@@ -1,17 +1,17 @@
 """Splits a walk's prose into top-level Markdown blocks, in which each slot has a line of its own."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import filterfalse
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.markdown import fences
 from pooldocs.pages.publish.steps import TROUBLE_HEADER, trouble_row
 from pooldocs.tutorial import Slot, StepSlot, Trouble, Walk
 
-_CONTAINER = re.compile(r"(?P<lead>[ \t>]*)(?P<marker>[-*+:] +|\d+[.)] +|)")
-_HEADING = re.compile(r"#{1,6} ")
-_NUMBERED = re.compile(r"\d+[.)] ")
+_CONTAINER = regex(r"(?P<lead>[ \t>]*)(?P<marker>[-*+:] +|\d+[.)] +|)")
+_HEADING = regex(r"#{1,6} ")
+_NUMBERED = regex(r"\d+[.)] ")
 
 
 @dataclass(frozen=True)

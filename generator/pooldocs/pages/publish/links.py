@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.markdown import stretches
 
-_LINK = re.compile(r"\[(?P<text>[^][\n]*)\]\(<?(?P<target>[^)#>\n]+)[^)\n]*\)")
-_ENTRY = re.compile(r"[ \t]*(?:[-*+|]|\d+\.) +\**")  # how a list item or a table row begins
+_LINK = regex(r"\[(?P<text>[^][\n]*)\]\(<?(?P<target>[^)#>\n]+)[^)\n]*\)")
+_ENTRY = regex(r"[ \t]*(?:[-*+|]|\d+\.) +\**")  # how a list item or a table row begins
 
 
 def link_to(target: str, uri: str) -> str:

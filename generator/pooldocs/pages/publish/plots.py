@@ -16,13 +16,15 @@ from decimal import Decimal
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from pooldocs.base.regex import regex
+
 MAX_SERIES = 4  # plot.css can tell this many apart without colour
 WIDTHS = {"wide": 720, "narrow": 360}  # a page shows the one that fits, so that its text keeps its size
 _HEIGHT, _LINE = 240, 22  # the heights of the plot area and of a line of text
 _MAX_DOTS = 60
-_NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?", re.ASCII)
-_GAP = re.compile(r"|nan|[-+]?inf", re.IGNORECASE)
-_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_NUMBER = regex(r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?", re.ASCII)
+_GAP = regex(r"|nan|[-+]?inf", re.IGNORECASE)
+_NOT_XML = regex("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Point = tuple[float, float]
 Scale = Callable[[float], float]

@@ -2,9 +2,9 @@
 
 import html
 import json
-import re
 from collections.abc import Mapping, Sequence
 
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import slug
 from pooldocs.languages.markdown import stretches
 from pooldocs.pool.inventory import Pool
@@ -12,7 +12,7 @@ from pooldocs.schedulers import scheduler_of
 from pooldocs.tutorial import Page, Trouble
 from pooldocs.tutorial.steps import fixed_parts
 
-_OPTION = re.compile(r"(?<![\w-])--[a-z][\w-]*")
+_OPTION = regex(r"(?<![\w-])--[a-z][\w-]*")
 _TABLE_OF_HOSTS = 'class="pd-hosts"'
 
 

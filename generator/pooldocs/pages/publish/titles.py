@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping
 
 from markdown import Markdown
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.markdown import stretches
 
-_HEADING = re.compile(r"^#(?!#).*|^.+\n=+ *$", re.MULTILINE)
-_MARKUP = re.compile('[<>&"]')
+_HEADING = regex(r"^#(?!#).*|^.+\n=+ *$", re.MULTILINE)
+_MARKUP = regex('[<>&"]')
 
 
 def _first_heading(page: str) -> str:

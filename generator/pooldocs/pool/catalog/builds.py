@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from packaging.version import Version
 
@@ -102,8 +103,7 @@ class Build:
         return " ".join([*(f"sm_{t}" for t in self.machine_code or ()), *(f"compute_{t}" for t in self.ptx or ())])
 
 
-@dataclass(frozen=True)
-class Caveat:
+class Caveat(NamedTuple):
     """A known failure in spite of a matching architecture. If it has a `trigger`, only code that uses that fails."""
 
     variants: tuple[str, ...]

@@ -1,14 +1,13 @@
 """GPU models and their generations."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from pooldocs.pool.catalog.tables import rows
 
 
-@dataclass(frozen=True)
-class NvidiaCard:
+class NvidiaCard(NamedTuple):
     name: str
     capability: float
     memory_mib: int | None  # nominal; None where it is unknown or the model comes in several sizes
@@ -16,15 +15,13 @@ class NvidiaCard:
     first_named: str = ""  # the first driver branch that lists it, if that is after 470
 
 
-@dataclass(frozen=True)
-class AmdCard:
+class AmdCard(NamedTuple):
     name: str
     target: str  # such as `gfx90a`
     memory_mib: int | None
 
 
-@dataclass(frozen=True)
-class Generation:
+class Generation(NamedTuple):
     name: str
     last_driver: str | None  # the last driver branch that supports it
 
@@ -65,8 +62,7 @@ def cards() -> dict[str, NvidiaCard]:
     }
 
 
-@dataclass(frozen=True)
-class Instance:
+class Instance(NamedTuple):
     """The facts in the name of a MIG instance, such as `NVIDIA A30 MIG 2g.12gb`."""
 
     parent: str
@@ -86,7 +82,7 @@ def find_card(name: str) -> NvidiaCard | None:
     """Find an NVIDIA model. A MIG instance, `NAME MIG 1g.5gb`, has its parent's capability and its own memory."""
     if instance := mig_instance(name):
         parent = cards().get(model_key(instance.parent))
-        return parent and replace(parent, name=f"{parent.name} MIG {instance.profile}", memory_mib=instance.memory_mib)
+        return parent and parent._replace(name=f"{parent.name} MIG {instance.profile}", memory_mib=instance.memory_mib)
     return cards().get(model_key(name))
 
 

@@ -1,15 +1,14 @@
 """Which NVIDIA driver goes with which CUDA version."""
 
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from packaging.version import Version
 
 from pooldocs.pool.catalog.tables import rows
 
 
-@dataclass(frozen=True)
-class CudaMajor:
+class CudaMajor(NamedTuple):
     driver_floor: str
     lowest_capability: float
 

@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.catalog.cards import amd_cards, cards, find_card, mig_instance, model_key
 from pooldocs.pool.catalog.mentions import designation_of, names_for
 
 T = TypeVar("T")
 
-_PROFILE = re.compile(r"(.*?)[_-]?((?:\d+c\.)?\d{1,2}g\.\d{1,4}gb(?:[+.-]\w+)*)", re.IGNORECASE)
-_BRAND = re.compile(r"nvidia|tesla|geforce|quadro|amd", re.IGNORECASE)
-_ONLY_A_BRAND = re.compile(rf"(?:{_BRAND.pattern}|[gr]tx|instinct|radeon|[_-])+", re.IGNORECASE)
-_ONLY_BY_ITS_WHOLE_NAME = re.compile(r"Laptop|Max-Q Design|Embedded|Mobile|Special Edition|\d D\b")
-_AMD = re.compile(r"(?<![a-z])(?:amd|radeon|instinct|mi\d|gfx\d)", re.IGNORECASE)
-_NVIDIA = re.compile(r"nvidia|tesla|geforce|quadro|[gr]tx|kepler|maxwell|pascal|volta|turing|ampere|hopper", re.I)
-_WITH_GRACE = re.compile(r"(?<![a-z])(?:gh200|gb[23]00|gb10)(?!\d)|grace", re.IGNORECASE)
+_PROFILE = regex(r"(.*?)[_-]?((?:\d+c\.)?\d{1,2}g\.\d{1,4}gb(?:[+.-]\w+)*)", re.IGNORECASE)
+_BRAND = regex(r"nvidia|tesla|geforce|quadro|amd", re.IGNORECASE)
+_ONLY_A_BRAND = regex(rf"(?:{_BRAND.pattern}|[gr]tx|instinct|radeon|[_-])+", re.IGNORECASE)
+_ONLY_BY_ITS_WHOLE_NAME = regex(r"Laptop|Max-Q Design|Embedded|Mobile|Special Edition|\d D\b")
+_AMD = regex(r"(?<![a-z])(?:amd|radeon|instinct|mi\d|gfx\d)", re.IGNORECASE)
+_NVIDIA = regex(r"nvidia|tesla|geforce|quadro|[gr]tx|kepler|maxwell|pascal|volta|turing|ampere|hopper", re.I)
+_WITH_GRACE = regex(r"(?<![a-z])(?:gh200|gb[23]00|gb10)(?!\d)|grace", re.IGNORECASE)
 
 
 @cache
@@ -55,8 +55,7 @@ def _models_with_its_number(gpu_type: str) -> tuple[str, ...]:
     return ()
 
 
-@dataclass(frozen=True)
-class TypeFacts:
+class TypeFacts(NamedTuple):
     """The facts that all models which a GPU type can mean have in common. A fact on which they differ is None."""
 
     models: tuple[str, ...] = ()  # whole GPUs; empty if the type can mean any

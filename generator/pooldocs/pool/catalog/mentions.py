@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.catalog.cards import AmdCard, NvidiaCard, amd_cards, cards
 
-_NAME = re.compile(
+_NAME = regex(
     r"""(?=[a-z]{0,2}\d|tit|qua|gef|gt|rtx)  # only for speed
     (?:(?<![a-z0-9])|(?<=gpu)|(?<=\dx)|(?<=tesla)|(?<=nvidia)|(?<=dgx))(?:
         titan[ _-]?(?P<titan>rtx|xp|x|v|black|z)
@@ -19,23 +20,21 @@ _NAME = re.compile(
     (?:[ _(-]{0,2}(?P<gib>\d\d)\ ?gi?b?(?![a-z0-9]))?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_MAY_NAME = re.compile(r"\d(?:\d\d|(?<=[A-Za-z]\d))")
+_MAY_NAME = regex(r"\d(?:\d\d|(?<=[A-Za-z]\d))")
 _LONGEST_PREFIX = 40  # characters of a name before its digits
-_NOT_WORDS = re.compile(r"https?://[^\s<>\"')\]]+|\b[0-9a-f]{8}-[0-9a-f-]{14,}|[A-Za-z0-9+/]{60,}")
-_ONLY_A_CARD = re.compile(r"[ahvp]100|[hb]200|b300|g[hb][23]00|g[vp]100|[ah]800|k80|l40|a[456][05]00|p6000|mi\d{3}")
-_MOSTLY_A_CARD = re.compile(r"a1[06]|a[34]0|k[24]0|m[46]0|p40|[hl]20|a[12]000|p[45]000|t4|l4")
-_BEFORE_A_CARD = re.compile(
-    r"(?:nvidia|tesla|geforce|quadro|instinct|radeon|amd|gpus?|\d ?[x\xd7])[\s:=_*`-]{0,3}$", re.I
-)
-_AFTER_A_CARD = re.compile(r"[\s_*`-]{0,3}(?:gpu|card|accelerator|tensor core|\(?\d\d ?gi?b)", re.IGNORECASE)
-_ABOUT_CARDS = re.compile(r"gpu|cuda|nvidia|vram|gres|\bcards?\b", re.IGNORECASE)
-_OTHER_MEANING = re.compile(r"\b(?:account|level|tier|layer|cache|load.balanc|paper|thyro|cell\b|vertebra)", re.I)
-_AS_IDENTIFIER = re.compile(r"[\[({=]|\s*(?:=|[-.=]+>|---)")
-_ARROW_OR_OPTION = re.compile(r"[-.=]>\s*(?:\|[^|]*\|\s*)?$|\s-$")
+_NOT_WORDS = regex(r"https?://[^\s<>\"')\]]+|\b[0-9a-f]{8}-[0-9a-f-]{14,}|[A-Za-z0-9+/]{60,}")
+_ONLY_A_CARD = regex(r"[ahvp]100|[hb]200|b300|g[hb][23]00|g[vp]100|[ah]800|k80|l40|a[456][05]00|p6000|mi\d{3}")
+_MOSTLY_A_CARD = regex(r"a1[06]|a[34]0|k[24]0|m[46]0|p40|[hl]20|a[12]000|p[45]000|t4|l4")
+_BEFORE_A_CARD = regex(r"(?:nvidia|tesla|geforce|quadro|instinct|radeon|amd|gpus?|\d ?[x\xd7])[\s:=_*`-]{0,3}$", re.I)
+_AFTER_A_CARD = regex(r"[\s_*`-]{0,3}(?:gpu|card|accelerator|tensor core|\(?\d\d ?gi?b)", re.IGNORECASE)
+_ABOUT_CARDS = regex(r"gpu|cuda|nvidia|vram|gres|\bcards?\b", re.IGNORECASE)
+_OTHER_MEANING = regex(r"\b(?:account|level|tier|layer|cache|load.balanc|paper|thyro|cell\b|vertebra)", re.I)
+_AS_IDENTIFIER = regex(r"[\[({=]|\s*(?:=|[-.=]+>|---)")
+_ARROW_OR_OPTION = regex(r"[-.=]>\s*(?:\|[^|]*\|\s*)?$|\s-$")
 _NEAR = 30  # characters
-_REST_OF_A_FILE_NAME = re.compile(r"[\w-]*\.[a-z]\w{0,5}\b")
-_START_OF_A_PATH = re.compile(r"(?:^|[\s=])(?:~|\.{1,2}|\$\w+)?/[\w./-]*$")
-_A_SERIES = re.compile(r"[ -](?:series|family)", re.IGNORECASE)
+_REST_OF_A_FILE_NAME = regex(r"[\w-]*\.[a-z]\w{0,5}\b")
+_START_OF_A_PATH = regex(r"(?:^|[\s=])(?:~|\.{1,2}|\$\w+)?/[\w./-]*$")
+_A_SERIES = regex(r"[ -](?:series|family)", re.IGNORECASE)
 _ALSO_CALLED = {  # a model may be called after the GPU inside a superchip, or after its family
     "gh200": ("h100", "h200"),
     "gb200": ("b200",),
@@ -47,8 +46,7 @@ _ALSO_CALLED = {  # a model may be called after the GPU inside a superchip, or a
 }
 
 
-@dataclass(frozen=True)
-class Designation:
+class Designation(NamedTuple):
     """A GPU's name without its maker and its form factor, such as `2080` with the grade `ti`, or just `a100`."""
 
     code: str
@@ -61,8 +59,7 @@ class Designation:
         return self.code == card.code and card.grade in ((self.grade,) if self.grade else ("", "quadro", "ada", "pro"))
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     line: int
     written: str
     designation: Designation

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.catalog.builds import Build, builds, find_build
 from pooldocs.pool.catalog.drivers import older
 from pooldocs.pool.catalog.frameworks import FRAMEWORKS, JAX, TENSORFLOW, TORCH, Framework
 
-_JAX_PLUGIN = re.compile(r"jax-(cuda\d\d|rocm\d*)-(?:plugin|pjrt)")
-_JAX_EXTRA = re.compile(r"(cuda\d\d|cuda|rocm|tpu)")  # it also matches the start of `cuda12-local`
+_JAX_PLUGIN = regex(r"jax-(cuda\d\d|rocm\d*)-(?:plugin|pjrt)")
+_JAX_EXTRA = regex(r"(cuda\d\d|cuda|rocm|tpu)")  # it also matches the start of `cuda12-local`
 _JAX_PLAIN_CUDA = "cuda12"  # what `jax[cuda]` stands for, in every release that the catalog has
-_TORCH_IMAGE = re.compile(r"pytorch/pytorch:(\d+\.\d+\.\d+)-cuda(\d+)\.(\d)(?:\.\d+)?-cudnn\d+-(?:runtime|devel)")
-_TENSORFLOW_IMAGE = re.compile(r"tensorflow/tensorflow:(\d+\.\d+\.\d+)(-gpu)?(?:-jupyter)?")
+_TORCH_IMAGE = regex(r"pytorch/pytorch:(\d+\.\d+\.\d+)-cuda(\d+)\.(\d)(?:\.\d+)?-cudnn\d+-(?:runtime|devel)")
+_TENSORFLOW_IMAGE = regex(r"tensorflow/tensorflow:(\d+\.\d+\.\d+)(-gpu)?(?:-jupyter)?")
 _FIRST_WITH_CUDNN_9 = "2.4"
-_NVIDIA_LIBRARY = re.compile(
+_NVIDIA_LIBRARY = regex(
     r"lib(?:cu(?:blas|dart|dnn|dss|fft|file|inj|pti|rand|solver|sparse|statevec|tensor)|nccl|npp"
     r"|nv(?:blas|comp|idia|infer|JitLink|jpeg|perf|rtc|shmem))"
 )

@@ -1,9 +1,9 @@
 """The builds in conda packages and container images. Of many, only the CUDA version is known."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.catalog.builds import Build
 from pooldocs.pool.catalog.drivers import cuda_major, older
 from pooldocs.pool.catalog.frameworks import JAX, TENSORFLOW, TORCH, Framework
@@ -12,15 +12,15 @@ from pooldocs.pool.catalog.tables import rows
 
 CUDA_TOOLKIT = Framework("cuda", "CUDA")
 NGC = Framework("ngc", "NVIDIA's framework images")
-IMAGE_NAME = re.compile(
+IMAGE_NAME = regex(
     r"(?<![\w-])(?:nvcr\.io[/#][\w./-]+|nvidia/cuda|pytorch/pytorch|tensorflow/tensorflow):\w(?:[\w.-]{0,126}\w)?"
 )
 
 _IN_CONDA = {"pytorch": TORCH, "tensorflow": TENSORFLOW, "jax": JAX, "jaxlib": JAX}
 _CUDA_IN_CONDA = ("pytorch-cuda", "cudatoolkit", "cuda-version", "cuda-toolkit", "cuda")
-_VERSION = re.compile(r"\d{1,4}(?:\.\d{1,4}){0,2}")
-_CUDA_IN_TAG = re.compile(r"cuda[:_]?(\d\d?)\.?(\d)(?!\d)")  # as in `cuda11.8`, `cuda:12.4.1` and `cuda129_mkl`
-_NGC_RELEASE = re.compile(r"nvidia/(?:pytorch|tensorflow|mxnet|dgl|kaldi|tensorrt|tritonserver):(\d\d\.\d\d)(?![\d.])")
+_VERSION = regex(r"\d{1,4}(?:\.\d{1,4}){0,2}")
+_CUDA_IN_TAG = regex(r"cuda[:_]?(\d\d?)\.?(\d)(?!\d)")  # as in `cuda11.8`, `cuda:12.4.1` and `cuda129_mkl`
+_NGC_RELEASE = regex(r"nvidia/(?:pytorch|tensorflow|mxnet|dgl|kaldi|tensorrt|tritonserver):(\d\d\.\d\d)(?![\d.])")
 
 
 def _cuda_in(tag: str) -> str | None:

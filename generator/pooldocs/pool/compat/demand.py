@@ -1,7 +1,6 @@
 """What a job needs: how many GPUs of what size, and which of a pool's GPUs meet that."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pooldocs.base.wording import counted
@@ -17,8 +16,7 @@ class Span(NamedTuple):
     wanted: int
 
 
-@dataclass(frozen=True)
-class JobSize:
+class JobSize(NamedTuple):
     """What a job needs on each worker besides GPUs.
 
     An amount that is None is requested only if the site requires it."""
@@ -31,8 +29,7 @@ class JobSize:
     interactive: bool = False  # it is started with `srun` or `salloc`
 
 
-@dataclass(frozen=True)
-class Demand:
+class Demand(NamedTuple):
     cards: int = 1  # on each worker
     memory: Memory | None = None  # the least memory that each GPU must advertise
     nodes: int = 1

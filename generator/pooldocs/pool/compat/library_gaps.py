@@ -1,7 +1,7 @@
 """Finds single libraries that have no code for a GPU on which the rest of their environment runs."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pooldocs.base.wording import listed
 from pooldocs.pool.catalog import Build
@@ -10,8 +10,7 @@ from pooldocs.pool.inventory import Gpu, Library, Package
 from pooldocs.pool.inventory.installed import NO_PACKAGE, with_targets
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(NamedTuple):
     package: str  # its name and version
     libraries: tuple[str, ...]
     is_damage: bool = False

@@ -8,6 +8,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from pooldocs.base.findings import Mistake
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed
 from pooldocs.languages.shell import paths
 from pooldocs.languages.values import PLAIN
@@ -17,8 +18,8 @@ from pooldocs.pool.inventory.launch import Launch, shell
 
 # each release of these requires one release of torch, and comes from the same index
 BUILT_WITH_TORCH = ("torchvision", "torchaudio")
-_FOR_PYTHON = re.compile(r"python|conda|mamba|forge|torch|tensorflow|jax|keras|^py-", re.IGNORECASE)
-_CUDA_TOOLKIT = re.compile(r"(?:.*/)?cuda(?:-?toolkit)?(?:[/-](\d\d\.\d)\b.*|/.*)?", re.IGNORECASE)
+_FOR_PYTHON = regex(r"python|conda|mamba|forge|torch|tensorflow|jax|keras|^py-", re.IGNORECASE)
+_CUDA_TOOLKIT = regex(r"(?:.*/)?cuda(?:-?toolkit)?(?:[/-](\d\d\.\d)\b.*|/.*)?", re.IGNORECASE)
 
 
 def is_for_python(module: str) -> bool:

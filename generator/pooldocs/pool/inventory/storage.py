@@ -4,14 +4,15 @@ import re
 from collections.abc import Mapping
 from typing import Annotated
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.shell import paths
 from pooldocs.languages.values import Written
 from pooldocs.pool.inventory.entry import REQUIRED, Entry, Parser, key
 from pooldocs.pool.inventory.fields import Switch
 
 _NO_LIMIT = ("unlimited", "no limit", "none", "never", "no", "false")
-_SIZE = re.compile(r"(\d{1,3}(?:[,_ ]\d{3}){1,3}|\d{1,12}(?:\.\d{1,6})?) ?([kmgtp])(i?)(?:b|bytes?)?")
-_PERIOD = re.compile(r"(\d{1,5}) ?(h|hours?|d|days?|w|weeks?|months?|y|years?)")
+_SIZE = regex(r"(\d{1,3}(?:[,_ ]\d{3}){1,3}|\d{1,12}(?:\.\d{1,6})?) ?([kmgtp])(i?)(?:b|bytes?)?")
+_PERIOD = regex(r"(\d{1,5}) ?(h|hours?|d|days?|w|weeks?|months?|y|years?)")
 _PERIODS = {"h": "hour", "d": "day", "w": "week", "m": "month", "y": "year"}
 
 

@@ -1,9 +1,9 @@
 """Reads a `module` or `ml` command, with the subcommands and abbreviations of Lmod and Environment Modules."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from pooldocs.base.regex import regex
 
 Action = Literal["load", "try", "unload", "swap", "purge", "reset", "use", "query"]
 
@@ -22,12 +22,11 @@ _SUBCOMMANDS: dict[Action, str] = {
 }
 _ACTIONS = {word: action for action, words in _SUBCOMMANDS.items() for word in words.split()}
 _OPTIONS_WITH_VALUE = ("--tag", "--style", "--width", "-w", "--spider_timeout", "--localvar")
-_OPTION = re.compile(r"--.*|-[A-Za-z?]?")
-_VARIANT = re.compile(r"[+~].*|\w+=.*")  # a variant in Environment Modules, as in `hdf5 +parallel api=1.8`
+_OPTION = regex(r"--.*|-[A-Za-z?]?")
+_VARIANT = regex(r"[+~].*|\w+=.*")  # a variant in Environment Modules, as in `hdf5 +parallel api=1.8`
 
 
-@dataclass(frozen=True)
-class ModuleCommand:
+class ModuleCommand(NamedTuple):
     action: Action
     unloads: tuple[str, ...] = ()
     loads: tuple[str, ...] = ()

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.modules.listing import Module, ModuleList, module_family
 from pooldocs.pool.modules.names import is_compiler_or_mpi
 
 # As in PyTorch/2.1.2-foss-2023a. Such a module is in no hierarchy, and loads its compiler itself.
-_NAMES_ITS_TOOLCHAIN = re.compile(r"/.*-(gcc(core)?|foss(cuda)?|gfbf|gompi|intel|iimpi)-\d", re.IGNORECASE)
+_NAMES_ITS_TOOLCHAIN = regex(r"/.*-(gcc(core)?|foss(cuda)?|gfbf|gompi|intel|iimpi)-\d", re.IGNORECASE)
 
 
 def guessed_list(environments: Sequence[Sequence[str]]) -> ModuleList:

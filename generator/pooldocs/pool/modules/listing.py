@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 
 MAX_MODULES = 200_000
-NAME = re.compile(r"[\w.][\w.+@%^~=:/-]{0,252}(?<![:/])")
+NAME = regex(r"[\w.][\w.+@%^~=:/-]{0,252}(?<![:/])")
 UNKNOWN_TARGET = "?"  # the target of an alias, if it is not known
 SYSTEMS = ("lmod", "tcl")
 # docs/authors/modules.md explains each of these words.
@@ -17,7 +19,7 @@ MARKS = ("default", "hidden", "login", "sticky", "extends", "more-versions", "ke
 SETTINGS = ("saved", "incomplete", "hierarchy", "ignores-case", "exact-versions")
 
 _TITLE = "# The modules of a pool, one on each line. `pooldocs sync --write` writes this file."
-_SYSTEM_LINE = re.compile(r"#\s*system:(.*)", re.IGNORECASE)
+_SYSTEM_LINE = regex(r"#\s*system:(.*)", re.IGNORECASE)
 
 
 def module_family(module: str) -> str:
@@ -30,8 +32,7 @@ def natural_order(name: str) -> tuple[list[str], str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.lower()).split("/"), name
 
 
-@dataclass(frozen=True, slots=True)
-class Module:
+class Module(NamedTuple):
     """One modulefile, alias or symbolic version.
 
     `after` holds the alternative sets of modules of which one must be loaded first. `loads` are the modules that this

@@ -1,15 +1,14 @@
 """Follows `module` commands against a list, and reports only those loads that are sure to fail."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pooldocs.pool.modules.commands import ModuleCommand
 from pooldocs.pool.modules.listing import UNKNOWN_TARGET, Module, ModuleList, module_family, natural_order
 from pooldocs.pool.modules.names import candidates, describes_a_module, is_compiler_or_mpi, is_dot_file, known_part
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     """`needs` is empty if there is no such module. Otherwise it has the alternative sets of modules to load first."""
 
     word: str
@@ -17,8 +16,7 @@ class Failure:
     missing: tuple[str, ...] = ()  # those of the first set that are not loaded
 
 
-@dataclass(frozen=True)
-class ModuleState:
+class ModuleState(NamedTuple):
     """What a shell may have loaded. Where the list leaves a choice open, `loaded` holds every possibility."""
 
     listed: ModuleList
@@ -43,10 +41,10 @@ class ModuleState:
 
     def inheriting(self, earlier: "ModuleState") -> "ModuleState":
         """Return this state with the modules and folders that an earlier example may have left behind."""
-        return replace(self, loaded=self.loaded | earlier.loaded, is_extended=self.is_extended or earlier.is_extended)
+        return self._replace(loaded=self.loaded | earlier.loaded, is_extended=self.is_extended or earlier.is_extended)
 
     def extended(self) -> "ModuleState":
-        return replace(self, is_extended=True)
+        return self._replace(is_extended=True)
 
     def after(self, command: ModuleCommand) -> tuple["ModuleState", list[Failure]]:
         if command.action == "use":
@@ -89,7 +87,7 @@ class ModuleState:
         names = {name for name in self.loaded if word in (name, module_family(name))} - self.listed.marked["sticky"]
         if self.listed.system != "lmod":
             names -= {name for each in self.loaded for chain in self.listed.modules[each].after for name in chain}
-        state = replace(self, loaded=self.loaded - names)
+        state = self._replace(loaded=self.loaded - names)
         return state._reloaded() if names & self.listed.needed else state
 
     def _reloaded(self) -> "ModuleState":
@@ -123,13 +121,13 @@ class ModuleState:
     def _adding(self, modules: list[Module], can_extend: bool = True) -> "ModuleState":
         extends = can_extend and any(map(self._may_extend, modules))
         loaded = self.loaded.union(module.name for module in modules)
-        return replace(self, loaded=loaded, is_extended=self.is_extended or extends)
+        return self._replace(loaded=loaded, is_extended=self.is_extended or extends)
 
     def _with_unknown(self, word: str) -> "ModuleState":
         """Return the state after a load of which only the family may be known, such as `gcc/$VERSION`."""
         if family := known_part(self.listed, word):
             return self._with_one_of(self.listed.folders[family])
-        return replace(self, is_known=False, chosen=frozenset())
+        return self._replace(is_known=False, chosen=frozenset())
 
     def _is_unlisted(self, word: str) -> bool:
         """Return whether a word may name a module that saved output does not show."""
@@ -170,7 +168,7 @@ class ModuleState:
         state = self._with_unknown("") if any(module.alias_of == UNKNOWN_TARGET for module in modules) else self
         if len(families) == 1 and command.action != "try" and not any(module.alias_of for module in modules):
             if "saved" not in self.listed.settings:
-                state = replace(state, chosen=state.chosen | families)
+                state = state._replace(chosen=state.chosen | families)
             if self.is_known and (self.listed.system == "lmod" or command.action == "swap"):
                 state = state._without(*families)
         return state._with_one_of(modules)

@@ -5,9 +5,10 @@ import itertools
 import re
 from functools import lru_cache
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.modules.listing import NAME, Module, ModuleList, module_family, natural_order
 
-_COMPILER_OR_MPI = re.compile(
+_COMPILER_OR_MPI = regex(
     r"gcc.*|gnu\d*|intel.*|icc.*|ifort|oneapi.*|nvhpc|nvidia|pgi|aocc|llvm|clang|cce|xl|prgenv-.*|compilers?"
     r"|toolchains?|foss(cuda)?|gfbf|.*mpi[c\d]*|.*mpich\d*|mvapich\d*"
     r"|(std|sw|soft)?env|stages|(software-?)?stack|release|20\d\d[ab]?",
@@ -18,11 +19,11 @@ _FILLER = (
     "|compiler|toolchain|dependency|category|my|your|some|another|other|different|custom|the|to|desired"
     "|required|relevant|appropriate|needed|necessary|foo|bar|baz|example|number|here|load|list|of|or|and|etc"
 )
-_DESCRIPTION = re.compile(
+_DESCRIPTION = regex(
     rf"(?:(?:{_FILLER})s?[-_.]?)+[\dabxy]?|.*(?:module|version|name|[-_]ver)s?\d?|mpi|(?:my|your)[-_].*",
     re.IGNORECASE,
 )
-_UNFINISHED = re.compile(
+_UNFINISHED = regex(
     r".*(?:[-_.@]|\.\..*)|(?:.*[-_.])?[rv]?(?:x+|y+|z+|xyz|n+|(?:20)?(?:xx|yy)+[a-z]?|20\dx[a-z]?)(?:[-_.].*)?",
     re.IGNORECASE,
 )

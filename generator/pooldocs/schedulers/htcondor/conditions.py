@@ -14,6 +14,7 @@ import classad2
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.languages.classad import STRING, clauses, cuda_number
 from pooldocs.schedulers.htcondor.ads import GPU_PROPERTIES, SLOT_ATTRIBUTES, Ad
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Submission, SubmitCommand, mib_in
@@ -22,9 +23,9 @@ from pooldocs.schedulers.htcondor.versions import FIRST_WITH_SHORTHANDS
 MAX_BRACKETS = 2_000
 MAX_DEPTH = 300
 
-_VERSION = re.compile(r"[0-9]{1,3}(\.[0-9]{1,2})?")
-_SCOPE = re.compile(rf"(?i)({STRING})|\b(?:my|target)\.")
-_AGAINST_UUIDS = re.compile(r'!regexp\("([0-9a-f|-]+)", DeviceUuid\)')
+_VERSION = regex(r"[0-9]{1,3}(\.[0-9]{1,2})?")
+_SCOPE = regex(rf"(?i)({STRING})|\b(?:my|target)\.")
+_AGAINST_UUIDS = regex(r'!regexp\("([0-9a-f|-]+)", DeviceUuid\)')
 _SHORTHANDS = {
     "gpus_minimum_capability": ("Capability", ">="),
     "gpus_maximum_capability": ("Capability", "<="),

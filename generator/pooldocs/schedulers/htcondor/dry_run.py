@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pooldocs.base.codes import Code
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Pool
 from pooldocs.schedulers.dry_runs import TIME_LIMIT, Answer, DryRuns, answer_of
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN, Submission
@@ -20,8 +20,8 @@ _PASSED = (
     *("periodic_hold", "periodic_release", "periodic_remove", "on_exit_hold", "on_exit_remove", "notification"),
     *("allowed_job_duration", "allowed_execute_duration", "checkpoint_exit_code", "job_max_vacate_time"),
 )
-_OUT_OF_REACH = re.compile(r"(?i)can't find address|failed to connect|config(uration)? (source|file)|CONDOR_CONFIG")
-_PROGRESS = re.compile(r"Dry-Run job\(s\)\.*|Submitting job\(s\)\.*")
+_OUT_OF_REACH = regex(r"(?i)can't find address|failed to connect|config(uration)? (source|file)|CONDOR_CONFIG")
+_PROGRESS = regex(r"Dry-Run job\(s\)\.*|Submitting job\(s\)\.*")
 
 
 def dry_run(commands: Sequence[str], *, timeout: float = TIME_LIMIT) -> Answer:
@@ -55,5 +55,5 @@ def ask(match: Match, pool: Pool, dry_runs: DryRuns) -> Answer:
         return answer
     for text, number in lines.items():
         if dry_runs.put(dry_run, tuple(other for other in lines if other != text)) != answer:
-            return replace(answer, line=number, cause=text.partition(" =")[0])
+            return answer._replace(line=number, cause=text.partition(" =")[0])
     return answer

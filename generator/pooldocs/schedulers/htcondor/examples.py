@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.languages.placeholders import is_placeholder, with_unknowns
 from pooldocs.pool.inventory import Pool
 from pooldocs.schedulers.htcondor.matching import match
@@ -12,13 +13,13 @@ from pooldocs.schedulers.htcondor.submit_file import nearest_command
 from pooldocs.schedulers.protocol import Match
 
 _UNKNOWN = "$(X)"
-_ASSIGNMENT = re.compile(r"\s*([+\w.]+)\s*=(.*)")
-_STATEMENT = re.compile(r"\s*(?:[+\w.]+\s*@?=|(?:queue|if|elif|else|endif|include)\b|[)@#]|$)", re.IGNORECASE)
-_QUEUE = re.compile(r"^[ \t]*queue\b", re.IGNORECASE | re.MULTILINE)
-_REMARK = re.compile(r"\s#.*|(?<=[\w\"])\s+\([a-z]+ [^()]*\)$")
-_AMOUNT = re.compile(r"request_?\w+|gpus_m\w+|cuda_version", re.IGNORECASE)
-_ABOUT_CARDS = re.compile(r"^[ \t]*(?:require_?gpus|gpus_m\w+)\s*=", re.IGNORECASE | re.MULTILINE)
-_ASKS_FOR_CARDS = re.compile(r"^[ \t]*request_?gpus\s*=", re.IGNORECASE | re.MULTILINE)
+_ASSIGNMENT = regex(r"\s*([+\w.]+)\s*=(.*)")
+_STATEMENT = regex(r"\s*(?:[+\w.]+\s*@?=|(?:queue|if|elif|else|endif|include)\b|[)@#]|$)", re.IGNORECASE)
+_QUEUE = regex(r"^[ \t]*queue\b", re.IGNORECASE | re.MULTILINE)
+_REMARK = regex(r"\s#.*|(?<=[\w\"])\s+\([a-z]+ [^()]*\)$")
+_AMOUNT = regex(r"request_?\w+|gpus_m\w+|cuda_version", re.IGNORECASE)
+_ABOUT_CARDS = regex(r"^[ \t]*(?:require_?gpus|gpus_m\w+)\s*=", re.IGNORECASE | re.MULTILINE)
+_ASKS_FOR_CARDS = regex(r"^[ \t]*request_?gpus\s*=", re.IGNORECASE | re.MULTILINE)
 
 
 def _is_open(name: str, value: str) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.languages.classad import STRING
 from pooldocs.schedulers.observation import truncated
 
@@ -25,13 +26,13 @@ SLOT_ATTRIBUTES = (
 # Every startd publishes these. They are printed in the order of the alphabet, so a cut takes the last ones first.
 _LANDMARKS = ("addressv1", "totalcpus", "totalmemory", "uiddomain", "virtualmemory", "withinresourcelimits")
 _WANTED = "|".join([r"(?:GPUs?_|MIG_|CUDA|OCL|GPU\d)\w*", "Common", *SLOT_ATTRIBUTES, *_LANDMARKS])
-_WANTED_NAME = re.compile(_WANTED, re.IGNORECASE)
-_WANTED_LINE = re.compile(rf"\n[ \t]*+({_WANTED})[ \t]*=(.*)", re.IGNORECASE)
-_ATTRIBUTE = re.compile(r"^[ \t]*\w+[ \t]*=", re.MULTILINE)
-_FOREIGN_LINE = re.compile(r"\n(?![ \t]*+(?:\w++[ \t]*+=|#|\n|\Z))(.*)")
-_BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
-_FIELD = re.compile(rf"\b(\w++)\s*+=\s*+({STRING}|[^;\]]*+)")
-_QUOTED = re.compile(STRING)
+_WANTED_NAME = regex(_WANTED, re.IGNORECASE)
+_WANTED_LINE = regex(rf"\n[ \t]*+({_WANTED})[ \t]*=(.*)", re.IGNORECASE)
+_ATTRIBUTE = regex(r"^[ \t]*\w+[ \t]*=", re.MULTILINE)
+_FOREIGN_LINE = regex(r"\n(?![ \t]*+(?:\w++[ \t]*+=|#|\n|\Z))(.*)")
+_BLANK_LINES = regex(r"\n(?:[ \t]*+\n)++")
+_FIELD = regex(rf"\b(\w++)\s*+=\s*+({STRING}|[^;\]]*+)")
+_QUOTED = regex(STRING)
 
 
 def _value(printed: str, nested: bool = False) -> object:

@@ -5,11 +5,11 @@ import posixpath
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pooldocs.base.findings import NoAnswer
+from pooldocs.base.regex import regex
 from pooldocs.languages.classad import in_submit_file, quoted
 from pooldocs.pool.inventory import Host, Pool
 from pooldocs.schedulers.htcondor.site_lines import lines_for
@@ -24,15 +24,13 @@ _ATTRIBUTES = (
     "ExitCode,ExitBySignal,ExitSignal,JobSuccessExitCode,InteractiveJob,RemoveReason,Iwd,Err,"
     "JobCurrentStartDate,JobCurrentStartExecutingDate"
 )
-_BY_POLICY = re.compile(r"\bThe (job attribute|system macro) ")  # as in "The job attribute PeriodicRemove expression"
-_TEMPORARY_REFUSAL = re.compile(
+_BY_POLICY = regex(r"\bThe (job attribute|system macro) ")  # as in "The job attribute PeriodicRemove expression"
+_TEMPORARY_REFUSAL = regex(
     r"^.*(?:would exceed MAX_JOBS_(?:SUBMITTED|PER_OWNER)|Can't find address (?:of|for) (?:local )?schedd"
     r"|Failed to connect to (?:local )?queue manager|Failed to fetch ads from).*",
     re.MULTILINE,
 )
-_OF_A_JOB = re.compile(
-    r"_CONDOR_(?:JOB_|MACHINE_AD|SCRATCH_DIR|SLOT|Assigned|CHIRP_).*|\w+_VISIBLE_DEVICES|TMPDIR|TE?MP"
-)
+_OF_A_JOB = regex(r"_CONDOR_(?:JOB_|MACHINE_AD|SCRATCH_DIR|SLOT|Assigned|CHIRP_).*|\w+_VISIBLE_DEVICES|TMPDIR|TE?MP")
 _HISTORY_MARGIN = 3600  # seconds: a job can enter the history a while after its last change of status
 
 
@@ -70,7 +68,7 @@ def _ended(job: QueuedJob, ad: dict[str, Any]) -> QueuedJob:
     elif (status := ad.get("ExitCode", 0)) not in (0, ad.get("JobSuccessExitCode")):
         failure = f"ended with exit status {status}"
     errors = shlex.quote(posixpath.join(ad.get("Iwd", "/"), ad.get("Err", "/dev/null")))
-    return replace(job, state="ended", reason="", failure=failure, status=status, errors_file=errors)
+    return job._replace(state="ended", reason="", failure=failure, status=status, errors_file=errors)
 
 
 def _is_starting(ad: dict[str, Any]) -> bool:
@@ -95,7 +93,7 @@ def _job(ad: dict[str, Any]) -> QueuedJob:
         return _ended(job, ad)
     # A running DAGMan takes no slot, and must not hide that its nodes wait.
     is_manager = ad["JobUniverse"] == _SCHEDULER_UNIVERSE and ad["JobStatus"] != _HELD
-    return replace(job, state="background") if is_manager else job
+    return job._replace(state="background") if is_manager else job
 
 
 def _asked(call: Call, command: str, folder: str) -> list[QueuedJob]:

@@ -1,7 +1,7 @@
 """Fits a job's CPUs and memory to the workers on which it can run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pooldocs.base.wording import counted, listed
 from pooldocs.pool.compat import JobSize, Span
@@ -14,8 +14,7 @@ from pooldocs.schedulers.protocol import NoRoom
 _STEP = 128  # MiB. A worker rounds each request up to a multiple of this, and must then still have so much.
 
 
-@dataclass(frozen=True)
-class Fitted:
+class Fitted(NamedTuple):
     workers: tuple[Host, ...]  # that have room for the job
     lines: str  # its `request_cpus` and `request_memory`, unless a job line has them
 

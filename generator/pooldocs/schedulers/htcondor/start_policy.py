@@ -6,12 +6,13 @@ from typing import Any
 
 import classad2
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.classad import STRING, clauses
 from pooldocs.schedulers.htcondor.ads import Ad
 from pooldocs.schedulers.htcondor.conditions import MAX_BRACKETS, Request
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN
 
-_NAME = re.compile(
+_NAME = regex(
     rf"(?i){STRING}|(?<![\w.])(?:(?P<scope>my|target)\.)?(?!(?:true|false|undefined|error|is|isnt)\b)"
     r"(?P<name>[a-z_]\w*+)(?!\s*\()"
 )

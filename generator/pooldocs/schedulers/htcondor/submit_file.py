@@ -7,35 +7,34 @@ import difflib
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Pool
 from pooldocs.schedulers.protocol import Match, Size
 
 UNKNOWN = "pooldocs_unknown_"  # stands for a macro that gets its value only when the job is submitted
 MAX_VALUE = 100_000
 
-_ASSIGNMENT = re.compile(r"([+\w.]+)\s*(@?)=\s*(.*)", re.ASCII)
-_QUEUE = re.compile(r"queue(?:\s+(?!\s*=)(.*))?", re.IGNORECASE)
-_DOLLAR = re.compile(r"\$\(DOLLAR\)", re.IGNORECASE)  # is replaced last, so that it begins no macro
-_MACRO = re.compile(r"\$\$?(\w*)\((?!DOLLAR\))([^():]*)(?::((?:\$\(DOLLAR\)|[^()])*+))?\)", re.IGNORECASE)
-_SIZE = re.compile(r"(\d{1,15}(?:\.\d{0,9})?)\s*(?:([kmgt])b?)?", re.IGNORECASE | re.ASCII)
+_ASSIGNMENT = regex(r"([+\w.]+)\s*(@?)=\s*(.*)", re.ASCII)
+_QUEUE = regex(r"queue(?:\s+(?!\s*=)(.*))?", re.IGNORECASE)
+_DOLLAR = regex(r"\$\(DOLLAR\)", re.IGNORECASE)  # is replaced last, so that it begins no macro
+_MACRO = regex(r"\$\$?(\w*)\((?!DOLLAR\))([^():]*)(?::((?:\$\(DOLLAR\)|[^()])*+))?\)", re.IGNORECASE)
+_SIZE = regex(r"(\d{1,15}(?:\.\d{0,9})?)\s*(?:([kmgt])b?)?", re.IGNORECASE | re.ASCII)
 _MIB = {"k": 1 / 1024, "m": 1, "g": 1024, "t": 1024**2}
-_PROMPT = re.compile(r"(\S{0,80}|\[[^]]{0,80}\])[$#>] +cat .*")
+_PROMPT = regex(r"(\S{0,80}|\[[^]]{0,80}\])[$#>] +cat .*")
 
 
-@dataclass(frozen=True)
-class SubmitCommand:
+class SubmitCommand(NamedTuple):
     value: str
     line: int
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(NamedTuple):
     """The commands in force at one `queue` statement, by name in lower case without underscores."""
 
     commands: dict[str, SubmitCommand]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Partition, Pool, Qos
 from pooldocs.pool.inventory.values import UNLIMITED
 from pooldocs.schedulers.protocol import Machine
@@ -12,7 +13,7 @@ from pooldocs.schedulers.slurm.nodes import job_options, needs_account, stated_v
 ACCOUNT = "our-lab"  # the invented account of a rehearsal's user
 _TEMPLATE = Path(__file__).with_name("rehearsal") / "slurmdbd.conf"
 _PER_JOB = {"max_gpus": "gres/gpu", "max_nodes": "node", "max_cpus": "cpu", "max_job_memory": "mem"}
-_NAMED_ACCOUNT = re.compile(r"""(?:--account[= ]|(?<!\S)-A ?)["']?(\w[\w.-]{0,60})""", re.ASCII)
+_NAMED_ACCOUNT = regex(r"""(?:--account[= ]|(?<!\S)-A ?)["']?(\w[\w.-]{0,60})""", re.ASCII)
 _PORT = 6815  # below those of the nodes
 
 

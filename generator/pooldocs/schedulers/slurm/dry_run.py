@@ -1,18 +1,18 @@
 """Asks the real Slurm whether it would accept a job, with `--test-only`. Nothing is submitted."""
 
 import os
-import re
 from collections.abc import Sequence
 
+from pooldocs.base.regex import regex
 from pooldocs.schedulers.dry_runs import TIME_LIMIT, Answer, answer_of
 from pooldocs.schedulers.slurm.refusals import NOT_NOW, OUT_OF_REACH
 
 # A dry run also says this of nodes that are down. Where no node has the GPU type or size, the inventory's rules tell.
 _NO_NODE_NOW = "Requested node configuration is not available"
-_PREFIX = re.compile(r"^(?:s(?:batch|run): )?(?:error: |fatal: |allocation failure: )?")
-_SAYS_NOTHING = re.compile(r'Unspecified error|Try "s(?:batch|run) --help".*')
+_PREFIX = regex(r"^(?:s(?:batch|run): )?(?:error: |fatal: |allocation failure: )?")
+_SAYS_NOTHING = regex(r'Unspecified error|Try "s(?:batch|run) --help".*')
 # Variables that act as options, or that tell of the job in which pooldocs itself runs.
-_CHANGES_THE_REQUEST = re.compile(r"SBATCH_|SRUN_|SALLOC_|SLURM_(?!CONF$|CONF_SERVER$|JWT$)")
+_CHANGES_THE_REQUEST = regex(r"SBATCH_|SRUN_|SALLOC_|SLURM_(?!CONF$|CONF_SERVER$|JWT$)")
 
 
 def _message(output: str) -> str:

@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-from dataclasses import replace
 from functools import cache
 
 from pooldocs.base.codes import Code
@@ -154,17 +153,17 @@ class _Question:
         options = self.options if self.is_whole else self.completed()
         answer = self.put(options)
         if answer.outcome == "no answer" and not (self.is_whole or answer.is_out_of_reach):
-            return replace(answer, outcome="incomplete")
+            return answer._replace(outcome="incomplete")
         if answer.outcome != "refused":
             return answer
         if self.is_for_other_users(answer.message):
             return Answer("not asked", "it is for a partition or QOS that this user does not have")
         cause = self.cause(answer.message, options)
         if not self.is_certain(answer.message, cause):
-            return replace(answer, outcome="incomplete")
+            return answer._replace(outcome="incomplete")
         if cause:
-            return replace(answer, line=self.submission.options[cause].line, cause=f"--{cause}")
-        return replace(answer, line=min((word.line for word in self.submission.options.values()), default=None))
+            return answer._replace(line=self.submission.options[cause].line, cause=f"--{cause}")
+        return answer._replace(line=min((word.line for word in self.submission.options.values()), default=None))
 
 
 def ask(match: Match, pool: Pool, dry_runs: DryRuns) -> Answer:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import errors
+from pooldocs.base.regex import regex
 from pooldocs.languages.placeholders import is_placeholder, with_unknowns
 from pooldocs.pool import catalog
 from pooldocs.pool.inventory import Pool
@@ -17,24 +18,24 @@ from pooldocs.schedulers.slurm.options import Submission
 from pooldocs.schedulers.slurm.request import GPU_OPTIONS, Request
 from pooldocs.schedulers.slurm.scripts import read_requests
 
-_MENTIONED = re.compile(r"#SBATCH|s(?:run|batch|alloc)\b|^--", re.IGNORECASE | re.MULTILINE)
-_OPTIONS_ALONE = re.compile(r"^(?<!\\\n)(?=--(?:gres|qos|gpus-per-|partition=|constraint=|gpus=[\w-]+:))", re.MULTILINE)
-_NO_DIRECTIVE = re.compile(  # a comment about sbatch, or the right one of two columns
+_MENTIONED = regex(r"#SBATCH|s(?:run|batch|alloc)\b|^--", re.IGNORECASE | re.MULTILINE)
+_OPTIONS_ALONE = regex(r"^(?<!\\\n)(?=--(?:gres|qos|gpus-per-|partition=|constraint=|gpus=[\w-]+:))", re.MULTILINE)
+_NO_DIRECTIVE = regex(  # a comment about sbatch, or the right one of two columns
     r"^(?:[ \t]*#sbatch(?![ \t]+-)|[ \t]*#sbatch.*\.(?:sh|sbatch|slurm)$| {16,}#SBATCH).*", re.MULTILINE
 )
 # Words in the place of options, or in brackets after them, are not meant to be pasted.
-_REMARK = re.compile(
+_REMARK = regex(
     r"^(#SBATCH(?= +[A-Za-z ]+$)(?! +(?i:hetjob|packjob))|#SBATCH[^(\n]* (?=\([^()\n]*\)$)).*", re.MULTILINE
 )
-_LEFT_BLANK = re.compile(  # an option whose value the reader writes
+_LEFT_BLANK = regex(  # an option whose value the reader writes
     r"^(#SBATCH +(?:--[\w-]+=|(?:-[AJ]|--(?:account|job-name|mail-user))(?= *$| +#)))(?= *$| +#)", re.MULTILINE
 )
-_OPEN_COUNT = re.compile(r"((?:gpu:|--gpus[\w-]*[= ])\w[\w.-]*:)(?:\$\{X\}|[A-Za-z_#]+\b|#)(?![:\w])")
+_OPEN_COUNT = regex(r"((?:gpu:|--gpus[\w-]*[= ])\w[\w.-]*:)(?:\$\{X\}|[A-Za-z_#]+\b|#)(?![:\w])")
 _ANY_VERSION = "23.02"  # Without a version, a mistake is what this release and all later ones refuse.
 _NAMES = ("partition", "qos", "constraint", "nodelist", "exclude", *GPU_OPTIONS)
-_ANY_ACCOUNT = re.compile(r"account|project|alloc|group|some|your|x{2,}|0{3}|123|abc|[A-Z]{2}")
-_CHOICES = re.compile(r"\w[|/]\w|(?:^|:)\d+-\d+$|:$")  # `a100|v100`, `gpu:1-4`, or `gpu:` for the reader to go on
-_ANY_NODE = re.compile(r"(node|host|n|machine|compute|server|worker|nid)(?:[-_]?[\[\dxy]|s?$)", re.IGNORECASE)
+_ANY_ACCOUNT = regex(r"account|project|alloc|group|some|your|x{2,}|0{3}|123|abc|[A-Z]{2}")
+_CHOICES = regex(r"\w[|/]\w|(?:^|:)\d+-\d+$|:$")  # `a100|v100`, `gpu:1-4`, or `gpu:` for the reader to go on
+_ANY_NODE = regex(r"(node|host|n|machine|compute|server|worker|nid)(?:[-_]?[\[\dxy]|s?$)", re.IGNORECASE)
 
 
 def _names_a_gpu(word: str, pool: Pool) -> bool:

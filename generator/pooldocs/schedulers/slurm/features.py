@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
-_TOKEN = re.compile(r"[&|,()\[\]]|[^&|,()\[\]]+")
-_SHAPE = re.compile(r"(?:N|\(N(?:[&|]N)*\))(?:[&|](?:N|\(N(?:[&|]N)*\)))*")
+from pooldocs.base.regex import regex
+
+_TOKEN = regex(r"[&|,()\[\]]|[^&|,()\[\]]+")
+_SHAPE = regex(r"(?:N|\(N(?:[&|]N)*\))(?:[&|](?:N|\(N(?:[&|]N)*\)))*")
 
 
-@dataclass(frozen=True)
-class Constraint:
+class Constraint(NamedTuple):
     text: str
     tokens: tuple[str, ...]
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pooldocs.base.programs import run_program
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Limit, Partition, Pool
 from pooldocs.pool.inventory.values import UNLIMITED
 from pooldocs.schedulers.dry_runs import PAUSE, TIME_LIMIT
@@ -21,7 +22,7 @@ from pooldocs.schedulers.slurm.live_cluster import output_of
 from pooldocs.schedulers.slurm.request import GPU_SPELLINGS
 
 _WEEK = 7 * 24 * 60  # minutes. A job of this length is tried where nothing limits the time.
-_PARTITION = re.compile(r" in partition (\S+)")
+_PARTITION = regex(r" in partition (\S+)")
 # The subshell goes on, and cancels the job, even if its parent is killed.
 _HELD_JOB = """(job=$(sbatch --parsable --hold --output=/dev/null {} --wrap=true) || exit
 squeue --noheader --jobs="${{job%%;*}}" --format={}; scancel "${{job%%;*}}"); exit"""

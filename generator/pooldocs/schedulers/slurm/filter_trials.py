@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import printable
 from pooldocs.schedulers.slurm.dry_run import dry_run
 
@@ -17,9 +18,9 @@ Change = Mapping[str, str | None]
 _PAUSE = 0.2  # seconds
 _MOST_RUNS, _MOST_FOR_ONE_SEARCH = 400, 60
 # Slurm looks at its limits and its nodes only after the filter has let a job through.
-_PAST_THE_FILTER = re.compile(r"violates accounting/QOS policy|Invalid job array specification")
-_OUR_OWN_MISTAKE = re.compile(r"mutually exclusive")  # two changes that do not go together
-_OPTION_WITH_VALUE = re.compile(r"--([a-z][a-z-]+)=(\w[\w:,@+-]*(?:\.\w+)*)")
+_PAST_THE_FILTER = regex(r"violates accounting/QOS policy|Invalid job array specification")
+_OUR_OWN_MISTAKE = regex(r"mutually exclusive")  # two changes that do not go together
+_OPTION_WITH_VALUE = regex(r"--([a-z][a-z-]+)=(\w[\w:,@+-]*(?:\.\w+)*)")
 _SAFE_TO_SUGGEST = {"constraint", "comment", "licenses", "wckey", "export", "hint", "mail-type", "tmp", "mem-per-cpu"}
 
 

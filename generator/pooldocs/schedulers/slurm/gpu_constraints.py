@@ -185,7 +185,7 @@ def options_for_host(
 ) -> list[str] | None:
     """Return the arguments of a small, short job that the rules admit on this node, but for `--nodelist`."""
     found = _Search(pool).fence(
-        [HostGroup([host])], [], Demand(gpus, size=replace(SMALL_JOB, interactive=interactive)), gpu_type
+        [HostGroup([host])], [], Demand(gpus, size=SMALL_JOB._replace(interactive=interactive)), gpu_type
     )
     return shlex.split(" ".join(replace(found, jobs=found.jobs[:1]).options())) if found else None
 

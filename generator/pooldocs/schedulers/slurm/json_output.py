@@ -7,13 +7,14 @@ from typing import Any
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import values
 from pooldocs.schedulers.observation import SeenHost, optional, truncated
 from pooldocs.schedulers.slurm.output_values import OutputLine, merged, usable_memory, words_in
 from pooldocs.schedulers.slurm.settings import Fields, Listing
 
 _COMMAND = "scontrol --json show nodes"
-_START = re.compile(
+_START = regex(
     r'^[ \t]*+(\{)\s*+"(?:meta|nodes|partitions|sinfo|errors|warnings|last_update|qos|associations)"\s*+:', re.MULTILINE
 )
 _PATHS = {

@@ -2,8 +2,9 @@
 
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding, errors
@@ -26,8 +27,7 @@ def _node(pool: Pool, name: str) -> Host | None:
     return host if host and name in (host.name, host.short_name) else None
 
 
-@dataclass(frozen=True)
-class _Total:
+class _Total(NamedTuple):
     """An amount that the job's nodes must have in total."""
 
     what: str

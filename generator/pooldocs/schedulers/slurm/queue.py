@@ -4,9 +4,9 @@ import re
 import shlex
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from pooldocs.base.findings import NoAnswer
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Host, Pool
 from pooldocs.schedulers.protocol import Call, People, QueuedJob, Session
 from pooldocs.schedulers.slurm.gpu_constraints import options_for_host
@@ -15,23 +15,23 @@ from pooldocs.schedulers.slurm.nodes import offered
 # A user's own defaults could hide jobs from squeue, or make scancel ask questions.
 _PLAIN = 'unset "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SACCT_@}"\n'
 _FIELDS = "JobArrayID:|,State:|,Reason:|,exit_code:|,AllocNodes:|,AllocSID:|,SubmitTime:|,WorkDir:"
-_ROW = re.compile(
+_ROW = regex(
     r"^(?P<id>[0-9][^|\s]*)\|(?P<state>[A-Z_]+)\|(?P<reason>[^|\n]*)\|(?P<exit>[0-9]+(?::[0-9]+)?)\|(?P<host>[^|\n]*)"
     r"\|(?P<session>[0-9]+)\|(?P<submitted>[0-9]+)\|(?P<folder>.*)$"
 )
-_ACCOUNTED = re.compile(r"^([0-9][0-9_+]*)\|([A-Z_]+)[^|\n]*\|([0-9]+:[0-9]+)\|(.*)$", re.MULTILINE)
+_ACCOUNTED = regex(r"^([0-9][0-9_+]*)\|([A-Z_]+)[^|\n]*\|([0-9]+:[0-9]+)\|(.*)$", re.MULTILINE)
 _GOOD_ENDS = ("COMPLETED", "CANCELLED", "REVOKED")
 _INTERRUPTIONS = ("NODE_FAIL", "BOOT_FAIL", "PREEMPTED")
 _BAD_ENDS = ("FAILED", "TIMEOUT", "OUT_OF_MEMORY", "DEADLINE", *_INTERRUPTIONS)
 _PAUSES = {"CONFIGURING": "its node is starting", "SUSPENDED": "it is suspended", "STOPPED": "it is stopped"}
 # With these, srun would start a step of the surrounding job, and a new job would inherit that job's size and folders.
-_OF_A_JOB = re.compile(
+_OF_A_JOB = regex(
     r"SLURM_(?!(?:CONF|CONF_SERVER|JWT|ACCOUNT)$).*|SLURMD_.*|SRUN_DEBUG|PMIX?_.*|\w+_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL"
     r"|TMPDIR|ENVIRONMENT"
 )
 _CLOCK_SKEW = 60  # seconds by which the controller's clock may be behind ours
-_HELD = re.compile(r"held|DependencyNeverSatisfied", re.IGNORECASE)
-_REFUSED = re.compile(r"ReqNodeNotAvail|BadConstraints|Partition|QOSMax\w+PerJob|Nodes required for job are DOWN")
+_HELD = regex(r"held|DependencyNeverSatisfied", re.IGNORECASE)
+_REFUSED = regex(r"ReqNodeNotAvail|BadConstraints|Partition|QOSMax\w+PerJob|Nodes required for job are DOWN")
 
 
 def tag(folder: str) -> str:
@@ -63,8 +63,8 @@ def _ended(job: QueuedJob, state: str, code: int, signal: int) -> QueuedJob:
         failure = f"was killed by signal {signal}" if signal else f"ended with exit status {code}"
     # A job without a file for its errors writes them to its output.
     file = f"scontrol show job {job.id} | sed -nE 's/^ *Std(Err|Out)=(.)/\\2/p' | head -n 1"
-    job = replace(job, failure=failure, was_interrupted=state in _INTERRUPTIONS)
-    return replace(job, state="ended", status=status, errors_file=f'"$({file})"')
+    job = job._replace(failure=failure, was_interrupted=state in _INTERRUPTIONS)
+    return job._replace(state="ended", status=status, errors_file=f'"$({file})"')
 
 
 def _job(number: str, state: str, reason: str, exit_code: str, folder: str) -> QueuedJob:
@@ -75,12 +75,12 @@ def _job(number: str, state: str, reason: str, exit_code: str, folder: str) -> Q
         # Older releases of squeue print the status that wait(2) returned.
         return _ended(job, state, *((int(code), int(signal)) if colon else (int(code) >> 8 & 255, int(code) & 127)))
     if state.endswith(("_HOLD", "SPECIAL_EXIT")) or (state == "PENDING" and _HELD.search(reason)):
-        return replace(job, state="held", reason=reason or state)
+        return job._replace(state="held", reason=reason or state)
     if state == "PENDING":
-        return replace(job, state="idle", reason=reason, refused=bool(_REFUSED.match(reason)))
+        return job._replace(state="idle", reason=reason, refused=bool(_REFUSED.match(reason)))
     if state in _PAUSES:
-        return replace(job, state="idle", reason=_PAUSES[state])
-    return replace(job, state="background") if state == "COMPLETING" else job
+        return job._replace(state="idle", reason=_PAUSES[state])
+    return job._replace(state="background") if state == "COMPLETING" else job
 
 
 def _is_below(path: str, folder: str) -> bool:

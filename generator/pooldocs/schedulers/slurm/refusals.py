@@ -2,23 +2,23 @@
 
 import re
 
-OUT_OF_REACH = re.compile(
+from pooldocs.base.regex import regex
+
+OUT_OF_REACH = regex(
     r"Unable to contact slurm controller|Unable to establish control|standby mode|timed out|Zero Bytes were transmitted"
     r"|Communication \w+ failure|Message \w+ failure|Unexpected message received|Connection refused"
     r"|Protocol authentication error|[Aa]uthentication (?:credential|failure)|Incompatible versions|Protocol version"
     r"|Could not establish a configuration source|Unable to process configuration file|System submissions disabled"
     r"|Rate limit exceeded|Resource temporarily unavailable|Unable to create job record"
 )
-NOT_NOW = re.compile(
+NOT_NOW = regex(
     r"Requested nodes are busy|Required node not available|due to maintenance reservation"
     r"|Licenses currently unavailable|MaxSubmitJob|GrpSubmitJob"
 )
 # `sync` reports a partition that stays closed, and a site's own filter may announce maintenance in its own words.
-_CLOSED = re.compile(r"Required partition not available|(?i:\bmaintenance\b)|Grp\w+Minutes")
+_CLOSED = regex(r"Required partition not available|(?i:\bmaintenance\b)|Grp\w+Minutes")
 # After the same words without `error:`, srun goes on waiting.
-_ERROR = re.compile(
-    r"^(?:s(?:batch|run|alloc|queue|cancel|acct|info|control): (?:error|fatal)|slurm_\w+ error): .*", re.M
-)
+_ERROR = regex(r"^(?:s(?:batch|run|alloc|queue|cancel|acct|info|control): (?:error|fatal)|slurm_\w+ error): .*", re.M)
 
 
 def temporary_refusal(output: str) -> str:

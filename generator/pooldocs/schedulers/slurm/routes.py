@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.shell.scanner import Word
 from pooldocs.pool.inventory import Host, Limit, Limits, Partition, Pool, Qos
 from pooldocs.pool.inventory.values import UNLIMITED
 from pooldocs.schedulers.slurm.limit_checks import limits_of
 from pooldocs.schedulers.slurm.nodes import read_job_lines
 
-_SOUNDS_CLOSED = re.compile(r"admin|maint|root", re.IGNORECASE)
+_SOUNDS_CLOSED = regex(r"admin|maint|root", re.IGNORECASE)
 _FOR_TRIALS = 120  # A route that allows no more minutes than this is for trials, and is taken last.
 
 

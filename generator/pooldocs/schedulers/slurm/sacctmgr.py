@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import values
 from pooldocs.schedulers.observation import required, truncated
 from pooldocs.schedulers.slurm.limit_precedence import COLUMNS
@@ -16,8 +17,8 @@ _OF_A_QOS = (*COLUMNS, "Priority", "Flags", "LimitFactor", "GraceTime", "Preempt
 _OF_AN_ASSOCIATION = ("Cluster", "Account", "User", "Partition", "QOS", "Def QOS", "ParentName", "Def Acct", "Admin")
 _SPELLINGS = {name.lower().replace(" ", ""): name for name in ("Name", *_OF_A_QOS, *_OF_AN_ASSOCIATION)}
 _SPELLINGS["parname"] = "ParentName"
-_HEADING = re.compile(r"^[ \t]*+(?:[A-Za-z][A-Za-z_ ]{1,30}+\| *+)++[A-Za-z_ ]*+$", re.MULTILINE)
-_WITHOUT_BARS = re.compile(
+_HEADING = regex(r"^[ \t]*+(?:[A-Za-z][A-Za-z_ ]{1,30}+\| *+)++[A-Za-z_ ]*+$", re.MULTILINE)
+_WITHOUT_BARS = regex(
     r'^ *+"?(?:Name|Cluster|Account|User)\b'
     r'(?:[A-Za-z ]++\n-{4,}+ -|(?:"\||[A-Za-z ,;"\t])*\b(?:Priority|Max[A-Z]|Def Acct|QOS))',
     re.MULTILINE,

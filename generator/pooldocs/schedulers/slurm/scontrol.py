@@ -5,17 +5,18 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import values
 from pooldocs.schedulers.observation import SeenHost, optional, required, truncated
 from pooldocs.schedulers.slurm.output_values import OutputLine, merged, usable_memory
 from pooldocs.schedulers.slurm.settings import Fields, Listing
 
 NODES, PARTITIONS, CONFIG = (f"scontrol --all show {what}" for what in ("nodes", "partitions", "config"))
-START = re.compile(r"^[ \t]*+(?:NodeName|PartitionName)=", re.MULTILINE)
-_SETTING = re.compile(r"^[ \t]*+(\w++) ++= ?(.*)", re.MULTILINE)
+START = regex(r"^[ \t]*+(?:NodeName|PartitionName)=", re.MULTILINE)
+_SETTING = regex(r"^[ \t]*+(\w++) ++= ?(.*)", re.MULTILINE)
 _ONLY_IN_CONFIG = ("AccountingStorageEnforce ", "EnforcePartLimits ", "JobSubmitPlugins ", "MaxArraySize ")
-_FIELD = re.compile(r"(?<!\S)(\w++)=(\S*+)")
-_FREE_TEXT = re.compile(r"\s(?:Reason|Comment|Extra)=.*")
+_FIELD = regex(r"(?<!\S)(\w++)=(\S*+)")
+_FREE_TEXT = regex(r"\s(?:Reason|Comment|Extra)=.*")
 _ALWAYS = {"CPUTot", "Gres", "RealMemory", "State"}
 _LATE = {"BootTime", "CfgTRES", "AllocTRES", "CurrentWatts", "AveWatts", "ExtSensorsTemp"}
 _OF_EVERY_PARTITION = {"Default", "MaxTime", "Nodes", "State", "TotalNodes"}

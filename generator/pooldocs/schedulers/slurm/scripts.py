@@ -5,9 +5,11 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from pooldocs.base.codes import Code
+from pooldocs.base.regex import regex
 from pooldocs.languages.placeholders import is_placeholder
 from pooldocs.languages.shell.commands import Command, commands_in
 from pooldocs.languages.shell.scanner import UNKNOWN, Word
@@ -19,17 +21,17 @@ MAX_DEPTH = 8  # of scripts inside scripts
 
 _PROGRAMS = ("srun", "sbatch", "salloc")
 _ENDS_OF_A_SHELL = ("bash", "sh", "zsh", "-i", "-l", "--login", UNKNOWN)  # `bash -l`, or `$SHELL`
-_DIRECTIVE = re.compile(r"^[^\S\n]*#SBATCH", re.IGNORECASE | re.MULTILINE)
-_PROMPT = re.compile(r"\A(?:\S{0,80}|\[[^]\n]{0,80}\])[$%>] +cat .*\n")
+_DIRECTIVE = regex(r"^[^\S\n]*#SBATCH", re.IGNORECASE | re.MULTILINE)
+_PROMPT = regex(r"\A(?:\S{0,80}|\[[^]\n]{0,80}\])[$%>] +cat .*\n")
 # What may stand before a command: a keyword, an assignment, a pasted prompt, or a program that starts another.
-_BEFORE = re.compile(r"if|then|else|elif|do|while|until|[!{]|\w+=.*|\[.*|.*[$%]|time|exec|env|nohup|timeout", re.DOTALL)
-_EXPANSION = re.compile(r"(?<!\\)(?:\$\(\(.*?\)\)|\$\(.*?\)|\$\{.*?\}|\$[\w@*]+|`.*?`)")  # in an unquoted here-document
-_PLAIN_WORDS = re.compile(r"[\w =:,./%@$+-]*", re.ASCII)  # these need no `shlex`, which is slow
-_INTERPRETER = re.compile(r"python[0-9.]*|(ba)?sh")
-_UNEXPANDED = re.compile(r"\$[{(]?([A-Za-z_]\w*)[})]?|(?:^|(?<==))~(?=/)")
+_BEFORE = regex(r"if|then|else|elif|do|while|until|[!{]|\w+=.*|\[.*|.*[$%]|time|exec|env|nohup|timeout", re.DOTALL)
+_EXPANSION = regex(r"(?<!\\)(?:\$\(\(.*?\)\)|\$\(.*?\)|\$\{.*?\}|\$[\w@*]+|`.*?`)")  # in an unquoted here-document
+_PLAIN_WORDS = regex(r"[\w =:,./%@$+-]*", re.ASCII)  # these need no `shlex`, which is slow
+_INTERPRETER = regex(r"python[0-9.]*|(ba)?sh")
+_UNEXPANDED = regex(r"\$[{(]?([A-Za-z_]\w*)[})]?|(?:^|(?<==))~(?=/)")
 # The later parts of a heterogeneous job take these from the part before, as Slurm's heterogeneous_jobs.html says.
 _PROPAGATED = ("account", "qos", "time", "time-min", "reservation", "clusters", "exclude", "comment", "job-name")
-_MEANT_FOR_SBATCH = re.compile(r"--(gres|partition|qos|gpus-per-node|cpus-per-task|mem-per-cpu|ntasks)(?==|$)")
+_MEANT_FOR_SBATCH = regex(r"--(gres|partition|qos|gpus-per-node|cpus-per-task|mem-per-cpu|ntasks)(?==|$)")
 
 
 def _submitting(command: Command) -> list[Word]:
@@ -144,8 +146,7 @@ def _propagate(parts: list[Submission]) -> list[Submission]:
     return parts
 
 
-@dataclass(frozen=True)
-class _Reader:
+class _Reader(NamedTuple):
     """Each method returns one submission for each part of a heterogeneous job."""
 
     file: str
@@ -180,7 +181,7 @@ class _Reader:
             if words and not (is_in_job and posixpath.basename(words[0].text) == "srun"):
                 parts = self._command_line(words, command.document, parts)
             yield from parts
-            yield from replace(self, depth=self.depth + 1)._submitted(inside, is_in_job=True)
+            yield from self._replace(depth=self.depth + 1)._submitted(inside, is_in_job=True)
 
     def _batch_script(self, script: Word, commands: list[Command]) -> list[Submission]:
         script = _own_lines(script, commands)

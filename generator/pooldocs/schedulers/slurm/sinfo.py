@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import values
 from pooldocs.schedulers.observation import SeenHost, optional, truncated
 from pooldocs.schedulers.slurm import scontrol
@@ -12,17 +13,15 @@ from pooldocs.schedulers.slurm.output_values import OutputLine, merged
 from pooldocs.schedulers.slurm.settings import Fields, Listing
 
 WHOLE = "sinfo --all --format='%N|%P|%l|%c|%m|%f|%G'"
-_HEADING = re.compile(
-    r"^(?=.*\bNODELIST\b)(?=.*\b(?:PARTITION|GRES|CPUS|AVAIL_FEATURES)\b)[A-Z_ |:()/\t]+$", re.MULTILINE
-)
+_HEADING = regex(r"^(?=.*\bNODELIST\b)(?=.*\b(?:PARTITION|GRES|CPUS|AVAIL_FEATURES)\b)[A-Z_ |:()/\t]+$", re.MULTILINE)
 _HAS_SPACES = ("REASON", "TIMESTAMP", "COMMENT", "EXTRA")
-_OWN_LAYOUTS = re.compile(
+_OWN_LAYOUTS = regex(
     r"PARTITION AVAIL TIMELIMIT (?:JOB_SIZE ROOT OVERSUBS GROUPS )?(?:NODES STATE (?:RESERVATION )?|NODES\(A/I/O/T\) )"
     r"NODELIST|NODELIST NODES PARTITION STATE(?: CPUS S:C:T MEMORY .*)?"
 )
 """Without a format, sinfo makes the columns PARTITION and NODELIST as wide as their longest value."""
 _NAMES = ("PARTITION", "NODELIST", "GRES", "AVAIL_FEATURES", "GROUPS")
-_WHOLE_TIME = re.compile(r"(?:\d+-)?\d+:\d\d:\d\d|infinite|n/a", re.IGNORECASE)
+_WHOLE_TIME = regex(r"(?:\d+-)?\d+:\d\d:\d\d|infinite|n/a", re.IGNORECASE)
 _STATES = {"up": "UP", "down": "DOWN", "drain": "DRAIN", "inact": "INACTIVE"}
 
 Row = dict[str, str]

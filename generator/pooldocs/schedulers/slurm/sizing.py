@@ -1,7 +1,7 @@
 """Writes the options of one job for one route, with its time, memory and CPUs fitted to the limits there."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pooldocs.languages.shell.scanner import Word
 from pooldocs.pool.compat import Demand, JobSize, Span
@@ -32,8 +32,7 @@ FILLED_IN = (
 _IF_REQUIRED = {"cpus": Span(1, 1), "ram": Span(1, 4096), "time": Span(1, 60)}
 
 
-@dataclass(frozen=True)
-class Fitted:
+class Fitted(NamedTuple):
     route: Route
     placing: dict[str, str]  # the options that say which nodes and GPUs it needs, by their long names
     sizing: dict[str, str]

@@ -1,8 +1,8 @@
 """`about.access`: how a user reaches a pool, and where their files belong."""
 
-import re
 from dataclasses import dataclass
 
+from pooldocs.base.regex import regex
 from pooldocs.languages.shell import paths
 from pooldocs.languages.values import PLAIN, Written
 from pooldocs.pool.inventory import Pool
@@ -11,7 +11,7 @@ from pooldocs.pool.inventory.storage import StorageEntry
 from pooldocs.schedulers import can_work_at_home
 from pooldocs.tutorial.steps import USER_PLACEHOLDER
 
-_USER = re.compile(r"\$(?:USER|LOGNAME)\b|\$\{(?:USER|LOGNAME)\}")
+_USER = regex(r"\$(?:USER|LOGNAME)\b|\$\{(?:USER|LOGNAME)\}")
 
 
 @dataclass(frozen=True)

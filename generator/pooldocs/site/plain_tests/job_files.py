@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pooldocs.base.codes import Code
-from pooldocs.base.files import MIB
+from pooldocs.base.files import MAX_SNIPPET, MIB
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.languages.escaping import language_of
 from pooldocs.pool.inventory import Pool
 from pooldocs.schedulers import scheduler_of
-from pooldocs.series.sources import MAX_SNIPPET
 from pooldocs.site.plain_tests.walks import plain_walk
 from pooldocs.tutorial import Document, Run, Snippet, Walk
 

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 
 from pooldocs.base.codes import Code
-from pooldocs.base.files import read_text
+from pooldocs.base.files import MAX_SNIPPET, read_text
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.check.marked_steps import MarkedBlock, with_tabs
 from pooldocs.check.plain_docs import PlainDocs
 from pooldocs.check.readers.transcripts import without_prompts
 from pooldocs.pool.inventory import Pool
 from pooldocs.schedulers import scheduler_of
-from pooldocs.series.sources import MAX_SNIPPET
 from pooldocs.site.plain_tests.sessions import with_sessions
 from pooldocs.site.plain_tests.walks import Lines, plain_walk, snippet_of
 from pooldocs.tutorial import Document, Run, Save, Wait, Walk

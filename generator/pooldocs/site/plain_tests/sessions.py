@@ -3,19 +3,19 @@
 Otherwise they would run on the login host."""
 
 import base64
-import re
 import shlex
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Pool
 from pooldocs.schedulers import scheduler_of
 from pooldocs.site.plain_tests.walks import Lines, snippet_of
 from pooldocs.tutorial import Run, Save, Scope, is_taken
 from pooldocs.tutorial.steps import NEXT_BLOCK
 
-_LEAVES_THE_JOB = re.compile(r"\s*(?:exit|logout)\s*(?:#.*)?")
+_LEAVES_THE_JOB = regex(r"\s*(?:exit|logout)\s*(?:#.*)?")
 _TYPED_AT_ONCE = 1000  # characters; a terminal takes only a few thousand on one line
 
 

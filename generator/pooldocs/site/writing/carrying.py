@@ -6,7 +6,6 @@ Only a plugin knows what it reads. So a file is taken if mkdocs.yml, a page or a
 import glob
 import os
 import posixpath
-import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,10 +14,11 @@ from typing import Any, NamedTuple
 import yaml
 
 from pooldocs.base.codes import Code
-from pooldocs.base.files import MIB, files_below, is_leftover, read_text
+from pooldocs.base.files import MIB, PAGE_ENDINGS, files_below, is_leftover, read_text
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.languages.yaml.tree import line_of
-from pooldocs.series.sources import PAGE_ENDINGS, Sources
+from pooldocs.series.sources import Sources
 from pooldocs.site.config import Config, options_by_name, resolved
 from pooldocs.site.inputs import input_names
 from pooldocs.site.writing import references
@@ -30,7 +30,7 @@ _MOST_GUESSED = 50 * MIB  # a word in a script may happen to be the name of a fo
 _DEFAULTS = {"macros": ("module_name", "main"), "markdownextradata": ("data", "_data")}  # the option, and its default
 _FROM_THE_CURRENT_FOLDER = ("base_path", "include_dir")  # so a path into extras/ would often be wrong
 _STARTER_FILES = ("README.md", "WRITING.md", "nightly")
-_PYTHON_TAG = re.compile(r".*python/[\w/]+:([\w.]+)")
+_PYTHON_TAG = regex(r".*python/[\w/]+:([\w.]+)")
 _CONFIG_DIR = "$config_dir/"  # in MkDocs's tag `!relative`
 
 

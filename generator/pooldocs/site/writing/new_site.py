@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
@@ -14,6 +13,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.files import files_below, read_text
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.git import git
+from pooldocs.base.regex import regex
 from pooldocs.languages.yaml.patching import patch_of
 from pooldocs.languages.yaml.splicing import spliced
 from pooldocs.languages.yaml.tree import parse_nodes
@@ -22,7 +22,7 @@ _STARTER = Path(__file__).with_name("starter")
 _GUIDE = "docs/authors/first-tutorial.md"
 _SHARED_WITH_THIS_PROJECT = (".github/workflows/snippets.yml", "docs/assets/site.css")
 # A CI machine has no SSH key, and must not be given the user name or the token in an address.
-_SERVER = re.compile(
+_SERVER = regex(
     r"(?:https://(?:[^/]*@)?(?P<web>[\w.:-]+)/|(?:ssh://)?[\w.-]+@(?P<ssh>[\w.-]+)(?::\d+/|[:/]))(?P<path>[\w.~/-]+)"
 )
 REQUIREMENTS = ".github/requirements.txt"

@@ -1,15 +1,15 @@
 """Finds the paths that a page or a Python module may read. Nothing is run, so some of them are guesses."""
 
 import ast
-import re
 import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pooldocs.base.regex import regex
 from pooldocs.check.readers import read_document
 
-_JINJA_TAG = re.compile(r"\{[{%][^{}]{0,1000}[}%]\}")
-_QUOTED = re.compile(r"""(["'])(.+?)\1""")
+_JINJA_TAG = regex(r"\{[{%][^{}]{0,1000}[}%]\}")
+_QUOTED = regex(r"""(["'])(.+?)\1""")
 _MARKS_OF_AN_INCLUDE = ("8<", "{%", "{!")
 
 

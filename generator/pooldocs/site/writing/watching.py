@@ -1,6 +1,5 @@
 """Keeps a plain site up to date while its author edits, so that another builder's server works as the preview."""
 
-import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -9,10 +8,11 @@ from pathlib import Path
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
-from pooldocs.base.files import read_text
+from pooldocs.base.files import PAGE_ENDINGS, read_text
 from pooldocs.base.findings import BadInput, Finding, errors
+from pooldocs.base.regex import regex
 from pooldocs.pages.expand.front_matter import block_of
-from pooldocs.series.sources import PAGE_ENDINGS, Sources
+from pooldocs.series.sources import Sources
 from pooldocs.site.config import CONFIG_NAMES, read_config
 from pooldocs.site.inputs import input_names, snapshot
 from pooldocs.site.notices import Notice, notice_html
@@ -21,7 +21,7 @@ from pooldocs.site.writing.plain_folder import Content, update_folder
 from pooldocs.site.writing.rendering import plain_site
 
 _POLLING_SECONDS = 0.2  # polling also sees changes on a network's file system
-_TITLE = re.compile(r"\s*# .*\n")
+_TITLE = regex(r"\s*# .*\n")
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def _with_what_it_cannot_show(saved: ModuleList, old: ModuleList) -> ModuleList:
         earlier = old.modules.get(module.name, module)
         shows_default = any(each.is_default for each in saved.folders.get(module.family, ()))
         marks = earlier.marks - {"more-versions", "default" if shows_default else ""} | module.marks
-        return replace(earlier, marks=marks, after=earlier.after or module.after)
+        return earlier._replace(marks=marks, after=earlier.after or module.after)
 
     modules = [*filter(cannot_show, old), *map(with_old_details, saved)]
     stays_whole = not old.is_incomplete and not (saved.is_incomplete and is_flat)

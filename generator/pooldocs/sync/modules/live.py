@@ -101,12 +101,12 @@ class _Tree:
                 yield _File(Module(name, frozenset(filter(marks.get, marks)), chains[folder]), folder, path)
         for file in self._available(list(chains)):
             if file.module.alias_of:
-                yield _File(replace(file.module, after=chains.get(file.folder, ())), file.folder, "")
+                yield _File(file.module._replace(after=chains.get(file.folder, ())), file.folder, "")
 
     def _of_tcl(self, variables: Variables, folders: list[str], chain: tuple[str, ...] = ()) -> Iterator[_File]:
         """Load each module that adds to MODULEPATH, to see the level below it."""
         for file in self._available(folders):
-            yield replace(file, module=replace(file.module, after=(chain,) if chain else ()))
+            yield replace(file, module=file.module._replace(after=(chain,) if chain else ()))
             name = file.module.name
             if len(chain) < _DEEPEST and self._read(file.path).extensions and name not in chain:
                 loaded = self._program.after(variables, "load", name) or {}
@@ -127,7 +127,7 @@ class _Tree:
         if text.needs and self._settings.get("auto_handling") not in ("1", "yes"):
             after = tuple((*chain, *(name for name in text.needs if name not in chain)) for chain in after or [()])
             loads -= set(text.needs)
-        return replace(module, marks=marks, after=after, loads=tuple(sorted(loads)))
+        return module._replace(marks=marks, after=after, loads=tuple(sorted(loads)))
 
     def _defaults(self) -> set[str]:
         """Return what each name loads before any level is open. The first folder of MODULEPATH wins."""
@@ -179,7 +179,7 @@ def _tidied(listed: ModuleList, defaults: set[str], at_login: set[str]) -> Modul
         has_choice = module.is_hidden or len(listed.folders.get(module.family, ())) > 1
         marks = {"default": is_default and has_choice, "login": module.name in at_login}
         loads = tuple(word for word in module.loads if targets[word] & leading and word != module.name)
-        modules.append(replace(module, marks=module.marks - {"default"} | set(filter(marks.get, marks)), loads=loads))
+        modules.append(module._replace(marks=module.marks - {"default"} | set(filter(marks.get, marks)), loads=loads))
     return ModuleList.of(modules, listed.system, listed.settings)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pooldocs.base.codes import Code
@@ -170,7 +170,7 @@ def read(text: str, command: str, file: str) -> ModulesSeen | None:
     top.modules = [module for module in top.modules if module.alias_of or is_bare_list]
     private = [folder.path for folder in folders if _is_private(folder.path)]
     modules = (
-        replace(module, after=(folder.via,)) if folder.via else module
+        module._replace(after=(folder.via,)) if folder.via else module
         for folder in (top, *folders)
         for module in (() if folder.path in private else folder.modules)
     )

@@ -7,13 +7,14 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.catalog import Build
 from pooldocs.pool.inventory import Environment, Pool
 from pooldocs.tutorial import Run, Save
 from pooldocs.tutorial.records.basis_1 import version_of
 
 _WORD_END = r"(?![\w.-])"
-_FRAMEWORK = re.compile(
+_FRAMEWORK = regex(
     r"\s*(?:torch|tensorflow(?:[-_.]cpu)?|jax(?:[-_.](?:cuda\d\d|rocm\d*)[-_.](?:plugin|pjrt))?)" + _WORD_END, re.I
 )
 

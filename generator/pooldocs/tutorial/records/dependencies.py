@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from pooldocs.base.regex import regex
 from pooldocs.languages import host_lists
 from pooldocs.pool.inventory import Environment, Host, Pool
 from pooldocs.schedulers import scheduler_of
@@ -11,7 +12,7 @@ from pooldocs.tutorial import Run, Save, Scope, Step, Walk, action_of, is_taken
 from pooldocs.tutorial.records.format import Facts, RecordKind
 from pooldocs.tutorial.records.stated_facts import keys_of
 
-_RANGE = re.compile(r"[\w.-]{0,253}\[[0-9,-]++\][\w.-]*+")
+_RANGE = regex(r"[\w.-]{0,253}\[[0-9,-]++\][\w.-]*+")
 
 
 def _words(output: str) -> set[str]:

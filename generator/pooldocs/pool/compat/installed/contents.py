@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import printable
 from pooldocs.pool.catalog import Build
 from pooldocs.pool.compat.installed import files as sources
@@ -21,7 +22,7 @@ from pooldocs.pool.compat.installed.frameworks import TORCH_LIST, LibraryFile, b
 from pooldocs.pool.compat.installed.locations import Installation, NotHere, installation_of
 from pooldocs.pool.inventory import Environment
 
-_LIBRARY = re.compile(r"(?s).+\.so(?:\.[\d.]+)?")
+_LIBRARY = regex(r"(?s).+\.so(?:\.[\d.]+)?")
 _LINKER_SCRIPT = re.compile(rb"\s*(?:/\*|INPUT|GROUP|OUTPUT_FORMAT)")  # a linker script is named like a library
 
 

@@ -12,13 +12,14 @@ from email.parser import HeaderParser
 from packaging.utils import canonicalize_name
 
 from pooldocs.base.files import MIB
+from pooldocs.base.regex import regex
 from pooldocs.pool.compat.installed.binaries import Damaged
 from pooldocs.pool.compat.installed.files import Files
 from pooldocs.pool.inventory.installed import NO_PACKAGE
 
-_METADATA = re.compile(r".*/([^/]+)\.(?:dist-info/METADATA|dist-info/RECORD|egg-info/PKG-INFO)")
-_CONDA_RECORD = re.compile(r"(.*)/conda-meta/[^/]+\.json")
-_BELOW_SITE = re.compile(r"(.*/(?:site|dist)-packages)/([^/]+)")
+_METADATA = regex(r".*/([^/]+)\.(?:dist-info/METADATA|dist-info/RECORD|egg-info/PKG-INFO)")
+_CONDA_RECORD = regex(r"(.*)/conda-meta/[^/]+\.json")
+_BELOW_SITE = regex(r"(.*/(?:site|dist)-packages)/([^/]+)")
 _TO_PIP = {  # conda splits some packages, and has other names for the parts
     **dict.fromkeys(["pytorch", "libtorch"], "torch"),
     **dict.fromkeys(["tensorflow-base", "libtensorflow-cc", "libtensorflow-framework"], "tensorflow"),

@@ -9,12 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import Environment
 
 _LOAD_LIMIT = 120
 SYSTEM = (Path("/"), Path("/usr"), Path("/usr/local"))
 
-_SYSTEM_FOLDER = re.compile(r"/|/usr(?:/local)?(?:/lib(?:64)?(?:/[\w-]+-linux-gnu)?)?")
+_SYSTEM_FOLDER = regex(r"/|/usr(?:/local)?(?:/lib(?:64)?(?:/[\w-]+-linux-gnu)?)?")
 
 
 class NotHere(Exception):

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from pooldocs.base.regex import regex
 from pooldocs.base.wording import printable
 from pooldocs.pool import catalog
 from pooldocs.pool.catalog import Build, numbers
@@ -13,7 +14,7 @@ from pooldocs.pool.inventory import Library, Package
 from pooldocs.pool.inventory.installed import NO_PACKAGE
 
 _OLD_DEFAULT = "sm_52"  # nvcc's default target in CUDA 11 and 12, which also support older GPUs
-_FOR_ONE_CUDA = re.compile(r"(.+_cuda)(\d\d)(\d)\.so")
+_FOR_ONE_CUDA = regex(r"(.+_cuda)(\d\d)(\d)\.so")
 
 
 def _loaded_with(cuda: str, libraries: Sequence[LibraryFile]) -> list[LibraryFile]:
