@@ -32,9 +32,17 @@ def build(site: Path, **env: str) -> Cost:
 
 
 def first_build(site: Path) -> Cost:
-    """Build with an empty cache of compiled templates and checked shell snippets."""
+    """Build with an empty cache of compiled templates and passed checks."""
     with tempfile.TemporaryDirectory() as cache:
         return build(site, XDG_CACHE_HOME=cache)
+
+
+def build_after_sync(site: Path) -> Cost:
+    """Build after a change to the inventory, which makes pooldocs check everything again."""
+    if (site / "inventory.yml").exists():
+        with (site / "inventory.yml").open("a") as inventory:
+            inventory.write(f"# {time.time()}\n")
+    return build(site)
 
 
 def reload(site: Path) -> Cost:
@@ -69,9 +77,11 @@ def reload(site: Path) -> Cost:
 
 WORKS: dict[str, tuple[str, Callable[[Path], Cost], tuple[int, int, str] | None]] = {
     "series": ("Build the shipped series", build, None),
+    "series-synced": ("The same, after a change to the inventory", build_after_sync, None),
     "series-first": ("The same, with an empty cache", first_build, None),
     "small": ("Build 100 hosts \N{MULTIPLICATION SIGN} 10 pages", build, (100, 10, "tutorial")),
     "campus": ("Build 1,000 hosts \N{MULTIPLICATION SIGN} 100 pages", build, (1000, 100, "tutorial")),
+    "campus-synced": ("The same, after a change to the inventory", build_after_sync, (1000, 100, "tutorial")),
     "campus-first": ("The same, with an empty cache", first_build, (1000, 100, "tutorial")),
     "summaries": ("Build 1,000 hosts \N{MULTIPLICATION SIGN} 10 summary pages", build, (1000, 10, "summary")),
     "huge": ("Build 10,000 hosts \N{MULTIPLICATION SIGN} 10 summary pages", build, (10_000, 10, "summary")),

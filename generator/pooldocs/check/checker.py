@@ -80,7 +80,8 @@ class _ExampleChecker:
         for rule in rules.EXAMPLE_RULES:
             judges = [pool for pool in pools or [empty_pool(next(iter(SCHEDULERS)))] if rule.can_judge(pool)]
             judges = [pool for pool in judges if rule.knows_more(pool)] or judges
-            if findings := {pool: list(rule.check(self._trace(example, pool))) for pool in judges}:
+            findings = {pool: list(rule.check(self._trace(example, pool))) for pool in judges}
+            if findings and all(findings.values()):
                 for finding in findings[likeliest_pools(findings)[0]]:
                     if finding.code == Code.UNKNOWN_BUILD:
                         self._report.unknown_builds.append(self._in_its_file(finding, example))
@@ -119,8 +120,10 @@ def check_examples(context: Context, inquiry: Inquiry | None = None) -> Report:
 
 def _check_words(text: Text) -> list[Finding]:
     """An entry of a log tells of its own day, so it may name what is gone."""
-    findings = [finding for check in rules.TEXT_RULES for finding in check(text)]
-    past = lines_of_a_log(text.document.prose) if findings else set()
+    document = text.document
+    content = document.path, document.lines, document.is_template, list(map(str, text.pools))
+    findings = text.cache.check(content, lambda: [each for check in rules.TEXT_RULES for each in check(text)])
+    past = lines_of_a_log(document.prose) if findings else set()
     return [each for each in findings if each.line not in past or each.code in _ALSO_IN_LOGS]
 
 

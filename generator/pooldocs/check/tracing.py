@@ -190,7 +190,7 @@ class Follower:
     def _script(self, words: list[str], place: _Position, session: ShellState) -> list[ShellState]:
         name = words[0].removeprefix("./")
         inside = place._replace(file=name, depth=place.depth + 1, arguments=tuple(words[1:]))
-        return self._commands(self._cache.call(commands_in, self._text(name)), inside, [session])
+        return self._commands(self._cache.call(commands_in, self._text(name), 1), inside, [session])
 
     def _program(self, words: list[str], place: _Position, session: ShellState) -> None:
         program, arguments = posixpath.basename(words[0]), words[1:]

@@ -25,7 +25,10 @@ def _is_about_a_generated_constraint(finding: Finding, walk: Walk) -> bool:
 
 
 def check_steps(walk: Walk, cache: Cache, inquiry: Inquiry | None = None) -> list[Finding]:
-    findings = check_examples(context_of(walk, cache), inquiry).findings
+    context = context_of(walk, cache)
+    examples = [vars(each) | {"env": str(each.env), "source_line": None} for each in context.examples]
+    content = examples, str(walk.pool), str(walk.model), walk.uses_gpus
+    findings = cache.check(content, lambda: check_examples(context, inquiry).findings)
     kept = (finding for finding in findings if not _is_about_a_generated_constraint(finding, walk))
     return [*kept, *image_not_pulled.check(walk), *login_work.check(walk, cache)]
 

@@ -1,7 +1,5 @@
 """The `pooldocs` command. Each subcommand is the `command` of the module of its name."""
 
-import atexit
-import gc
 import importlib
 from pathlib import Path
 from typing import Any
@@ -9,6 +7,7 @@ from typing import Any
 import click
 
 from pooldocs.base.findings import BadInput, NoAnswer
+from pooldocs.base.memory import collect_garbage_rarely
 
 
 class _Commands(click.Group):
@@ -26,9 +25,7 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Most objects of a command live until it ends, so looking for garbage often, and again at exit, is wasted.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        collect_garbage_rarely()
         try:
             return super().invoke(ctx)
         except (BadInput, NoAnswer) as problem:

@@ -1,11 +1,9 @@
 """What pooldocs does at each of MkDocs's events."""
 
-import gc
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +22,7 @@ from mkdocs.utils.templates import TemplateContext
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput, errors
+from pooldocs.base.memory import collect_garbage_rarely
 from pooldocs.pages.publish import menu_hook, styling
 from pooldocs.plugin.build_inputs import other_inputs
 from pooldocs.plugin.messages import BuildMessages
@@ -60,21 +59,9 @@ def _clean(config: MkDocsConfig) -> None:
             plugin.search_index_prev = None
 
 
-@contextmanager
-def _lasting_objects() -> Iterator[None]:
-    """Keep the garbage collector from searching the objects made inside, which are needed until the process ends."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
 class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self.serving = self.dirty = False
-        self.builds_once = False  # the process is `mkdocs build` or `gh-deploy`, and ends after one build
         self.cache = Cache()
         self.preview = Preview()
         self.generated: dict[str, bytes] = {}
@@ -89,7 +76,8 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving, self.dirty = command == "serve", dirty
-        self.builds_once = not self.serving
+        if not self.serving:
+            collect_garbage_rarely()
 
     def on_shutdown(self) -> None:
         self.messages.stop()
@@ -147,8 +135,7 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
         if self.serving:
             self.other_inputs = self._other_inputs(config)
         try:
-            with _lasting_objects() if self.builds_once else nullcontext():
-                self._open(config)
+            self._open(config)
         except BadInput as failure:
             raise PluginError(str(failure)) from None
         self._report(config)

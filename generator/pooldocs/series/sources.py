@@ -38,8 +38,8 @@ _LEAST_LIKENESS = 0.75  # of a snippet's name to a missing one, for a suggestion
 
 def for_scheduler(path: str, scheduler: str) -> str:
     """Return the path of one scheduler's version of a snippet: `a/b.md` becomes `a/slurm/b.md`."""
-    folder, name = posixpath.split(path)
-    return posixpath.join(folder, scheduler, name)
+    folder, slash, name = path.rpartition("/")
+    return f"{folder}{slash}{scheduler}/{name}"
 
 
 def _stem(path: str) -> str:
@@ -196,7 +196,7 @@ class Sources:
         named: set[str] = set()
         unread = list(texts)
         while unread:
-            paths = {f"snippets/{name}" for name in _QUOTED.findall(unread.pop())}
+            paths = {f"snippets/{name}" for name in _QUOTED.findall(unread.pop())} - named
             paths |= {for_scheduler(path, scheduler) for path in paths for scheduler in SCHEDULERS}
             for path in (paths & self.all_snippets) - named:
                 named.add(path)

@@ -12,6 +12,7 @@ from pooldocs import series
 from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding, errors
+from pooldocs.base.passed import Passed
 from pooldocs.base.wording import listed
 from pooldocs.check.allow import without_allowed
 from pooldocs.check.asking import Inquiry
@@ -215,10 +216,14 @@ def open_site(
     site = Site(sources, inventory, pages, walks, records, [], lock)
     if inquiry:
         inquiry.pools = inventory.pools
+    cache.passed = None if inquiry else Passed(inventory.texts)
     found = _findings(site, [*damaged, *about_lock], cache, inquiry)
     if with_typed_text:
         docs = plain_docs_of(sources, pages, inventory, cache)
         found += _in_docs_folder(site, docs, inquiry)
         site = replace(site, included=_included_files(docs))
+    if cache.passed:
+        cache.passed.save()
+    cache.passed = None
     cache.forget_unused()
     return replace(site, findings=_one_per_cause(found))

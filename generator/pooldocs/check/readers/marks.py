@@ -29,12 +29,9 @@ def _indented_code(lines: Sequence[str]) -> Iterator[int]:
 
 def marks_in(document: Document) -> Iterator[tuple[int, re.Match[str]]]:
     """Yield each mark that is a comment of the page, with the number of its line."""
-    lines = ((index, line) for index, line in enumerate(document.lines) if "pooldocs" in line.lower())
-    marks = [(index, mark) for index, line in lines if (mark := _MARK.fullmatch(line))]
-    if not marks:
-        return
-    shown, code = document.shown.split("\n"), set(_indented_code(document.lines))
-    for index, mark in marks:
-        is_comment = "pooldocs" not in shown[index].lower()
-        if is_comment and (mark["comment"] == ".." or index not in code):
-            yield index + 1, mark
+    naming = [index for index, line in enumerate(document.lines) if "pooldocs" in line.lower()]
+    shown = document.shown.split("\n") if naming else []
+    in_comments = (index for index in naming if "pooldocs" not in shown[index].lower())
+    marks = [(index, mark) for index in in_comments if (mark := _MARK.fullmatch(document.lines[index]))]
+    code = set(_indented_code(document.lines)) if marks else set()
+    yield from ((index + 1, mark) for index, mark in marks if mark["comment"] == ".." or index not in code)

@@ -19,7 +19,7 @@ def _meant(word: str, commands: list[str]) -> str | None:
     A word with another first letter or with an extra letter is left alone, since `qbatch` and `sjinfo` are real."""
     if word in commands or not word.replace("_", "").isalpha():
         return None
-    close = (name for name in commands if is_slip(word, name) and word.startswith((name[0], name[1::-1])))
+    close = (name for name in commands if word.startswith((name[0], name[1::-1])) and is_slip(word, name))
     return next((name for name in close if len(word) <= len(name) or set(word) == set(name) or "_" in name), None)
 
 

@@ -59,7 +59,7 @@ def with_module_lists(inventory: Inventory, folder: Path, cache: Cache | None = 
 def _with_lists(inventory: Inventory, texts: tuple[tuple[str, str], ...]) -> Inventory:
     lists = {name: parse_module_list(text, name) or None for name, text in dict(texts).items()}
     pools = (replace(pool, modules=lists.get(pool.module_list or "")) for pool in inventory.pools)
-    return replace(inventory, pools=Named(pools))
+    return replace(inventory, pools=Named(pools), texts=(*inventory.texts, *(text for _, text in texts)))
 
 
 def parse_inventory(text: str, file: str = "inventory.yml") -> Inventory:
@@ -68,7 +68,7 @@ def parse_inventory(text: str, file: str = "inventory.yml") -> Inventory:
     _refuse_newer_format(tree, file)
     entry = validated(schema.InventoryEntry, Mapping() if tree is None else tree, file, findings)
     pools = (PoolReader(tree, file, name, pool).read() for name, pool in entry.pools.items())
-    return Inventory(file, entry.example, Named(pools), entry.vars, tuple(entry.unchecked_docs))
+    return Inventory(file, entry.example, Named(pools), entry.vars, tuple(entry.unchecked_docs), (text,))
 
 
 def _refuse_newer_format(tree: object, file: str) -> None:

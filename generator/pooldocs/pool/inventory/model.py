@@ -261,3 +261,4 @@ class Inventory:
     pools: Named[Pool]
     vars: dict[str, str] = field(default_factory=dict)
     unchecked_docs: tuple[str, ...] = ()
+    texts: tuple[str, ...] = field(default=(), repr=False)  # of its own file, and of its lists of modules
