@@ -42,7 +42,7 @@ def test_steps_that_passed_are_checked_again_only_by_another_pooldocs(lab, check
     [
         ("snippets/job.sbatch", "t4:1", "t4:9", {"no-match"}),
         ("inventory.yml", '"gpu"', '"other"', {"no-match"}),
-        ("inventory.yml", '"T4"', '"L4"', {"stale-model"}),
+        ("inventory.yml", '"t4"', '"l4"', {"no-match"}),
         ("modules.txt", "gcc/13", "gcc/14", {"stale-module"}),
         ("docs/plain.md", "T4", "K80", {"stale-model"}),
     ],
