@@ -10,8 +10,8 @@ import pytest
 from pooldocs.languages.shell.commands import commands_in
 from pooldocs.pages.publish.styling import EXTENSIONS
 from pooldocs.run.rehearsal.environment_sources import EnvironmentSources
-from pooldocs.run.rehearsal.environments import why_not_rehearsed
 from pooldocs.run.rehearsal.labels import software_of
+from pooldocs.run.rehearsal.obstacles import why_not_rehearsed
 from pooldocs.tutorial import Run, Trouble
 from support import SITES, host, inventory_of
 

@@ -5,7 +5,7 @@ import pytest
 from pooldocs.run import take_walks
 from pooldocs.run.rehearsal import Rehearsal
 from pooldocs.run.rehearsal.environment_sources import EnvironmentSources
-from pooldocs.run.rehearsal.environments import why_not_rehearsed
+from pooldocs.run.rehearsal.obstacles import why_not_rehearsed
 from support import SITES
 
 STAND_INS = EnvironmentSources(only_stand_ins=True)

@@ -17,7 +17,7 @@ from pooldocs.cli._progress import Display
 from pooldocs.cli._test_selection import Wanted, select
 from pooldocs.run import Result, junit_of_no_answer, junit_xml, record_result, run_live
 from pooldocs.run.rehearsal import EnvironmentSources, prepare_base_system, rehearse
-from pooldocs.run.rehearsal.environments import what_python_lacks
+from pooldocs.run.rehearsal.obstacles import what_python_lacks
 from pooldocs.run.requests import refusals_of, requests_of
 from pooldocs.run.turns import note_turns, oldest_first
 from pooldocs.series import LOCK

@@ -150,7 +150,7 @@ class Scheduler(Protocol):
     LOGIN: str  # what its manual calls the host where users submit jobs
     MANAGER: str
     PROGRAM: str  # if this program is on the PATH, the scheduler is installed
-    COMMANDS: tuple[str, ...]  # those that users type
+    COMMANDS: tuple[str, ...]  # the programs that users type
     LISTS_JOBS: str  # the program that shows the queue
     SUBMITS: str  # the program that submits a job file
     SUBMITTED: str  # a pattern for that program's answer, whose group is the number of the job

@@ -251,6 +251,11 @@ class Host:
         return any(card.is_amd for card in self.cards)
 
     @property
+    def has_only_nvidia_gpus(self) -> bool:
+        """Whether it has GPUs, and none of them is AMD's."""
+        return bool(self.cards) and not self.has_amd
+
+    @property
     def place(self) -> Hashable:
         """The properties that a request can ask for, other than its size and GPUs."""
         return self.partitions, self.features, self.arch, self.cuda_attributes, self.start

@@ -1,11 +1,12 @@
 """The machines and simulated GPUs of a rehearsal."""
 
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from pooldocs.pool import catalog
 from pooldocs.pool.inventory import Gpu, Host, Pool
 from pooldocs.schedulers import Machine
+from pooldocs.tutorial import Run, Walk
 
 MAX_WORKERS = 16  # a rehearsal has at most this many workers, unless its steps name more
 _SLICES = 7  # MIG divides a GPU into at most this many slices
@@ -84,3 +85,12 @@ def cards_file(host: Host) -> str:
     known = host.driver or (host.driver_cuda and catalog.toolkit_driver(host.driver_cuda))
     driver = known or min((g.last_driver for g in generations if g.last_driver), default="580") + ".0"
     return "\n".join([f"{driver} {catalog.least_cuda_of_driver(driver)}", *_card_lines(host)]) + "\n"
+
+
+def needed_workers(walks: Sequence[Walk]) -> Iterator[str]:
+    """Yield the name of each worker that these walks run on."""
+    for walk in walks:
+        for action in walk.actions:
+            yield from action.place.hosts[:1]
+            yield from action.workers if isinstance(action, Run) else ()
+    yield from (walk.worker.name for walk in walks if walk.worker)

@@ -8,7 +8,7 @@ from pooldocs.pool.inventory import Pool
 from pooldocs.run.rehearsal import modules
 from pooldocs.run.rehearsal.provision import Provision
 from pooldocs.run.rehearsal.sandbox import HOME
-from pooldocs.run.rehearsal.site_commands import user_commands
+from pooldocs.schedulers import scheduler_of
 from pooldocs.tutorial.records import STAND_IN_FOLDER
 
 _FOLDER = f"/var/lib{STAND_IN_FOLDER}scheduler"  # the scheduler's commands are moved here
@@ -46,5 +46,5 @@ def provide(pool: Pool) -> Provision:
 
 def hiding_command(pool: Pool) -> str:
     """Return the command that takes the scheduler's commands off the login host's PATH, if the lines bring them."""
-    moved = shlex.join(f"/usr/bin/{program}" for program in user_commands(pool))
+    moved = shlex.join(f"/usr/bin/{program}" for program in scheduler_of(pool).COMMANDS)
     return f"mkdir -p {_FOLDER}\nmv {moved} {_FOLDER}" if loaded_modules(pool) or _sourced_files(pool) else ""

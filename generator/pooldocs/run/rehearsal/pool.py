@@ -1,24 +1,21 @@
-"""Runs walks in rehearsals. Each page gets a fresh pool with its own daemons."""
+"""One rehearsal's pool: it sets up the machines, starts the scheduler, and takes steps on them."""
 
-import os
 import shlex
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
 from pooldocs.base.findings import Finding, NoAnswer
-from pooldocs.base.grouping import grouped
-from pooldocs.base.wording import listed
 from pooldocs.pool.catalog import older
 from pooldocs.pool.inventory import Pool
-from pooldocs.run import Observer, Result, Stopped, Target, evidence, take_walks
+from pooldocs.run import Observer, Stopped, Target, evidence
 from pooldocs.run.live import REHEARSAL_MARK
 from pooldocs.run.rehearsal import cwltool, environments, labels, login_lines, matlab, ssh, storage
 from pooldocs.run.rehearsal.environment_sources import EnvironmentSources
-from pooldocs.run.rehearsal.hardware import MAX_WORKERS, cards_file, machines_for
+from pooldocs.run.rehearsal.hardware import cards_file, machines_for, needed_workers
 from pooldocs.run.rehearsal.host_setup import BaseSystem
 from pooldocs.run.rehearsal.local_environment import LocalEnvironment
 from pooldocs.run.rehearsal.sandbox import HOME, INSIDE, KIT_INSIDE, SHARED, USER, Sandbox
@@ -30,13 +27,11 @@ from pooldocs.tutorial import Run, Save, Walk
 from pooldocs.tutorial.records import Facts
 from pooldocs.tutorial.steps import USER_PLACEHOLDER
 
-_IF_OF_THE_SITE = "\nIf your site has that command, add it to the pool's `commands`."
+_MAY_BE_A_SITE_COMMAND = "\nIf your site has that command, add it to the pool's `commands`."
 _NEEDS_LOGIN_LINES = (
     "\nThat command comes from the pool's `login_lines`, so the page must show those first. In a template, write"
     '\n{% set folder = "NAME" %} and {% include "session/begin.md" %} above the first step.'
 )
-WALKS_AT_ONCE = 4
-WALKS_ON_A_POOL = 12  # each may need a worker of its own
 _START_LIMIT = 180
 _UNMATCHED = 15  # seconds for which an empty pool may refuse a job; the scheduler polls every second
 _UNSERVED = 120  # seconds for which a job may wait in an empty pool without being refused
@@ -46,17 +41,9 @@ _HAS_ROLE: dict[str, Callable[[Machine], object]] = {
     "login": lambda machine: machine.login,
     "manager": lambda machine: machine.manager,
     "workers": lambda machine: machine.worker,
-    "gpu-workers": lambda machine: machine.worker and machine.worker.cards and not machine.worker.has_amd,
+    "gpu-workers": lambda machine: machine.worker and machine.worker.has_only_nvidia_gpus,
     "everywhere": lambda machine: True,
 }
-
-
-def _needed_workers(walks: Sequence[Walk]) -> Iterator[str]:
-    for walk in walks:
-        for action in walk.actions:
-            yield from action.place.hosts[:1]
-            yield from action.workers if isinstance(action, Run) else ()
-    yield from (walk.worker.name for walk in walks if walk.worker)
 
 
 def _write_commands(files: Mapping[str, str]) -> str:
@@ -65,17 +52,6 @@ def _write_commands(files: Mapping[str, str]) -> str:
         commands.append(f"rm -f {shlex.quote(path)}\n")
         commands.append(write_command(path, text, text.startswith("#!")))
     return "".join(commands)
-
-
-def _must_run_alone(walk: Walk) -> bool:
-    """Return whether walks must run one at a time, because an administrator's step changes the pool."""
-    return any(action.admin and not getattr(action, "untested", "") for action in walk.actions)
-
-
-def _sharing_a_pool(walks: Sequence[Walk]) -> Iterator[Sequence[Walk]]:
-    """A walk that uses the user's computer gets its own pool, since it copies files to the user's real folders."""
-    size = 1 if any(walk.uses_own_computer for walk in walks) else WALKS_ON_A_POOL
-    return (walks[start : start + size] for start in range(0, len(walks), size))
 
 
 class Rehearsal(Target):
@@ -101,7 +77,7 @@ class Rehearsal(Target):
         super().__init__(pool, observer or Observer())
         self.work_folder = storage.real_path(pool.work_area.path, pool) if pool.work_area else ""
         self.folder = self.work_folder or (HOME if can_work_at_home(pool) else f"{SHARED}/{USER}")
-        self.machines = machines_for(pool, _needed_workers(walks))
+        self.machines = machines_for(pool, needed_workers(walks))
         self._outside = [ssh.OWN_COMPUTER] if any(walk.uses_own_computer for walk in walks) else []
         self._inside = [*self.machines, *ssh.transfer_hosts(pool, walks, self.machines)]
         self.login = next(machine.name for machine in self.machines if machine.login)
@@ -210,7 +186,7 @@ class Rehearsal(Target):
             files |= self.scheduler.rehearsal_files(self.pool, self.machines, machine, self._setup)
             commands.append(f"bash -e {INSIDE}/scheduler/prepare.sh")
         script = []
-        if machine.worker and machine.worker.cards and not machine.worker.has_amd:
+        if machine.worker and machine.worker.has_only_nvidia_gpus:
             files["/etc/pooldocs/cards"] = cards_file(machine.worker)
             script.append(f"install -m 755 {KIT_INSIDE}/nvidia-smi /usr/bin\n")
         if not machine.login:  # the other machines share the login host's home folder, or have an empty one
@@ -259,57 +235,9 @@ class Rehearsal(Target):
         return self.own_software.what_was_lacking(needed, output, has_failed)
 
     def explain_failure(self, folder: str, output: str, seconds: float) -> str:
-        note = _IF_OF_THE_SITE if "command not found" in output else ""
+        note = _MAY_BE_A_SITE_COMMAND if "command not found" in output else ""
         if self.pool.login_lines and any(f"{name}: command not found" in output for name in self.scheduler.COMMANDS):
             note = _NEEDS_LOGIN_LINES
         with suppress(NoAnswer):
             return note + self._logs()
         return note
-
-
-def why_not_rehearsed(walk: Walk, sources: EnvironmentSources) -> str:
-    """Return why a walk cannot be rehearsed on this machine, or an empty string if it can."""
-    if walk.is_plain and len(workers := set(_needed_workers([walk]))) > MAX_WORKERS:
-        return f"it needs {len(workers)} workers, and a rehearsal has at most {MAX_WORKERS}"
-    if walk.is_plain and (unknown := SiteSoftware(walk.pool, [walk], sources).unknown):
-        return f"it loads {listed(unknown)}, which neither this machine nor the inventory has. Use --live"
-    return environments.why_not_rehearsed(walk, sources)
-
-
-def rehearse(
-    walks: Sequence[Walk],
-    system: BaseSystem,
-    observer: Observer,
-    pages_at_once: int = 0,
-    sources: EnvironmentSources | None = None,
-    stock_intervals: bool = False,
-) -> list[Result]:
-    """Rehearse pages in parallel, each on its own pool. A page with many walks or several Pythons gets several."""
-    sources = sources or EnvironmentSources()
-
-    def not_run(walk: Walk, why: str) -> Result:
-        result = Result(walk, Rehearsal.kind, Rehearsal.scope)
-        result.mark_not_run(why.rstrip(".\n"))
-        observer.finished(result)
-        return result
-
-    def on_one_pool(same: Sequence[Walk]) -> list[Result]:
-        try:
-            observer.check()
-            observer.progress(same[0], "starting the pool")
-            with Rehearsal(
-                system, same[0].pool, same, observer, sources=sources, stock_intervals=stock_intervals
-            ) as target:
-                # A placeholder for a program cannot tell which walk has started it.
-                in_turn = _must_run_alone(same[0]) or target.own_software.has_placeholders
-                return take_walks(same, target, 1 if in_turn else WALKS_AT_ONCE)
-        except (NoAnswer, Stopped) as problem:
-            return [not_run(walk, str(problem)) for walk in same]
-
-    results = {walk: not_run(walk, why) for walk in walks if (why := why_not_rehearsed(walk, sources))}
-    possible = [walk for walk in walks if walk not in results]
-    alike = grouped(possible, lambda walk: (walk.page, walk.pool, sources.pythons_of(walk)))
-    batches = [batch for same in alike for batch in _sharing_a_pool(same)]
-    with ThreadPoolExecutor(pages_at_once or min(len(os.sched_getaffinity(0)) + 1, 8)) as threads:
-        results |= {result.walk: result for batch in threads.map(on_one_pool, batches) for result in batch}
-    return [results[walk] for walk in walks]

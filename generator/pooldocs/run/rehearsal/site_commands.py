@@ -19,7 +19,7 @@ _STARTS_OTHERS = re.compile(
 )
 # A word that differs from one of these by a slip of the fingers is taken for a mistake, and not for a site's program.
 _EVERYDAY = """module echo printf export declare source mkdir chmod basename dirname hostname sleep python python3
-nvidia-smi nvcc condor_submit"""
+nvidia-smi nvcc"""
 _DEEPEST = 3  # here-documents inside one another
 
 
@@ -54,11 +54,7 @@ def modules_in(walks: Iterable[Walk]) -> list[str]:
     return list(dict.fromkeys(name for name in loaded if NAME.fullmatch(name) and ".." not in name))
 
 
-def user_commands(pool: Pool) -> list[str]:
-    return (scheduler_of(pool).REHEARSAL / "user-commands.txt").read_text().split()
-
-
 def is_misspelt(word: str, pool: Pool) -> bool:
     programs = (name for env in pool.environments for name in env.programs)
-    known = [*_EVERYDAY.split(), *user_commands(pool), *pool.commands, *programs]
+    known = [*_EVERYDAY.split(), *scheduler_of(pool).COMMANDS, *pool.commands, *programs]
     return word not in (*known, "nvc", "nvc++") and any(is_slip(word, name) for name in known)

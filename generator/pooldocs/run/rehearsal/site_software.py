@@ -24,7 +24,8 @@ from pooldocs.run.rehearsal import host_files, login_lines, modules, storage
 from pooldocs.run.rehearsal.environment_sources import EnvironmentSources
 from pooldocs.run.rehearsal.provision import Provision
 from pooldocs.run.rehearsal.sandbox import KIT_INSIDE, SHARED
-from pooldocs.run.rehearsal.site_commands import is_misspelt, modules_in, programs_in, user_commands
+from pooldocs.run.rehearsal.site_commands import is_misspelt, modules_in, programs_in
+from pooldocs.schedulers import scheduler_of
 from pooldocs.tutorial import Walk
 from pooldocs.tutorial.records import STAND_IN_FOLDER
 
@@ -155,7 +156,7 @@ class SiteSoftware:
 
     def _is_only_outside(self, program: str) -> bool:
         """Tell whether a plain page's missing command is one of this machine's, such as a script of the site's."""
-        is_ours = program in user_commands(self._pool) or self._sources.only_stand_ins
+        is_ours = program in scheduler_of(self._pool).COMMANDS or self._sources.only_stand_ins
         path = os.environ.get("PATH", "").replace(sysconfig.get_path("scripts"), os.devnull)
         return not is_ours and all(walk.is_plain for walk in self._walks) and bool(shutil.which(program, path=path))
 

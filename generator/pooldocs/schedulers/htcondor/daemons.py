@@ -26,7 +26,7 @@ def rehearsal_files(pool: Pool, machines: Sequence[Machine], machine: Machine, s
     if worker := machine.worker:
         overlay += [f"NUM_CPUS = {worker.cpus or 16}", f"MEMORY = {int(worker.memory or 65536)}"]
         roles.append("use role : get_htcondor_execute")
-    if worker and worker.cards and not worker.has_amd:
+    if worker and worker.has_only_nvidia_gpus:
         sharing = f"-{worker.sharing.mode} {worker.sharing.shares}" if worker.sharing else ""
         roles += ["use feature : GPUs", f"GPU_DISCOVERY_EXTRA = -properties {sharing}"]
     files = {"/etc/condor/condor_config.local": overlay}  # read last, after config.d

@@ -16,6 +16,8 @@ from pooldocs.schedulers.slurm import (
     scripts,
 )
 
+_COMMANDS = "sacct sacctmgr salloc sbatch scancel scontrol sinfo squeue srun"
+
 
 class _Slurm:
     TITLE = "Slurm"
@@ -23,17 +25,7 @@ class _Slurm:
     LOGIN = "login node"
     MANAGER = "controller"
     PROGRAM = "scontrol"
-    COMMANDS: tuple[str, ...] = (
-        "sacct",
-        "sacctmgr",
-        "salloc",
-        "sbatch",
-        "scancel",
-        "scontrol",
-        "sinfo",
-        "squeue",
-        "srun",
-    )
+    COMMANDS = tuple(_COMMANDS.split())
     LISTS_JOBS = "squeue"
     SUBMITS = "sbatch"
     SUBMITTED = r"Submitted batch job (\d+)"

@@ -213,5 +213,5 @@ class Overview:
             host.cpus or "unknown",
             hosts.memory or "unknown",
             cards if self.pool.cards else None,
-            (host.driver or "unknown") if host.cards and not host.has_amd else None,
+            (host.driver or "unknown") if host.has_only_nvidia_gpus else None,
         )
