@@ -1,7 +1,7 @@
 """Works out which GPUs a batch script or an `srun` command can get, and why each other GPU is refused."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -12,19 +12,15 @@ from pooldocs.base.wording import counted, listed
 from pooldocs.pool.inventory import Gpu, Host, Limit, Limits, Partition, Pool
 from pooldocs.pool.inventory.limit_wording import gpus_in_words, memory_rules
 from pooldocs.schedulers.protocol import Elsewhere, Match
+from pooldocs.schedulers.slurm.doubts import Doubts
 from pooldocs.schedulers.slurm.needs import Needs
-from pooldocs.schedulers.slurm.nodes import count_of, forbidden_by, offered
+from pooldocs.schedulers.slurm.nodes import count_of, find_node, forbidden_by, offered
+from pooldocs.schedulers.slurm.option_findings import ASK_THE_CLUSTER, OptionFindings
 from pooldocs.schedulers.slurm.options import Submission, shown
 from pooldocs.schedulers.slurm.policy import Policy
 from pooldocs.schedulers.slurm.request import GPU_OPTIONS, MEMORY_OPTIONS, Request
 from pooldocs.schedulers.slurm.scripts import read_requests
 from pooldocs.schedulers.slurm.steps import check_steps
-
-
-def _node(pool: Pool, name: str) -> Host | None:
-    """Return the host that Slurm knows by this name. The inventory may have added a domain to it."""
-    host = pool.find_host(name)
-    return host if host and name in (host.name, host.short_name) else None
 
 
 class _Total(NamedTuple):
@@ -41,6 +37,8 @@ class _Matcher:
         self.request, self.pool, self.match, self.file = request, pool, match, request.submission.file
         self.needs = Needs(request)
         self.partitions, self.policy = list(pool.partitions.by_name), Policy(self.needs, pool)
+        self.option_findings = OptionFindings(self.policy)
+        self.doubts = Doubts(self.option_findings)
         default = None if request.submission.is_fragment else pool.default_partition  # its reader may add one
         self.asked = (
             instead
@@ -48,28 +46,12 @@ class _Matcher:
             or ([default.name] if default and "partition" not in request.submission.options else [])
         )
         self.has_features = any(alike[0].features for alike in pool.identical_hosts)
-        self.listed, self.excluded = ({_node(pool, n) for n in names} for names in (request.nodelist, request.exclude))
+        self.listed, self.excluded = (
+            {find_node(pool, n) for n in names} for names in (request.nodelist, request.exclude)
+        )
         self.fewest, self.most = self.needs.fewest, self.needs.most
         self.unfit = dict(self.unfit_nodes())
         self.refusals: dict[Host, str] = {}  # of the others, in the partition that was tried last
-
-    def unknown_names(self) -> Iterator[Finding]:
-        def lacking(option: str, noun: str, names: Iterable[str], known: Collection[str]) -> Iterator[Finding]:
-            if (name := next((name for name in names if name not in known), None)) is not None:
-                yield self.policy.unknown_name(option, noun, name, known)
-
-        request, types = self.request, [kind.gpu.gres for kind in self.pool.kinds if kind.gpu.gres]
-        if self.partitions:
-            yield from lacking("partition", "partition", request.partitions, self.partitions)
-        elif request.partitions:
-            yield self.policy.unchecked(
-                "partition", "the inventory lists no partitions", "Run `pooldocs sync --write`."
-            )
-        for option, gpus in request.gpus.items():
-            yield from lacking(option, "GPU type", filter(None, gpus), types)
-        for option, names in (("nodelist", request.nodelist), ("exclude", request.exclude)):
-            strangers = (name for name in names if not _node(self.pool, name))
-            yield from lacking(option, "node", strangers, self.pool.hosts.by_name)
 
     def totals(self, limits: Limits) -> Iterator[_Total]:
         yield _Total(counted(self.fewest, "such node"), self.fewest, lambda host: 1)
@@ -188,9 +170,8 @@ class _Matcher:
             fix = "Ask the cluster with `sbatch --test-only`, or say what each node needs with `--nodes` and `--gres`."
             place = self.file, self.request.line(option)
             match.findings.append(Finding(Code.NOT_CHECKED, *place, message, fix, subject=option, kind="hard-to-place"))
-        match.findings += self.policy.doubts(
-            [self.pool.partitions.by_name.get(name) for name in placed if placed[name]]
-        )
+        partitions = [self.pool.partitions.by_name.get(name) for name in placed if placed[name]]
+        match.findings += self.doubts.in_any_of(partitions)
         names_none = "partition" not in self.request.submission.options
         if reached and not all(placed.values()) and match.jobs and names_none and not self.asked:
             message = "This job names no partition, and cannot run in every one, so it depends on the default."
@@ -206,17 +187,15 @@ def _other_resources(request: Request, pool: Pool) -> Iterator[Finding]:
             yield Finding(Code.NO_MATCH, *place, message, fix, subject=name, kind="type-as-resource")
         else:
             message = f"The resource {shown(name)} is not checked: the inventory lists only GPUs."
-            fix = "`pooldocs check --ask` puts the request to the cluster."
+            fix = ASK_THE_CLUSTER
             yield Finding(Code.NOT_CHECKED, *place, message, fix, subject=name, kind="other-resource", once=True)
 
 
 def _may_get_whole_nodes(submission: Submission) -> bool:
     """Return whether an example counts nodes and no memory, as is usual where a partition gives out whole nodes."""
     given = submission.options
-    sizes = {given[option].text for option in MEMORY_OPTIONS if option in given} - {
-        "0"
-    }  # which is a node's whole memory
-    return submission.is_example and "nodes" in given and not sizes
+    sizes = {given[option].text for option in MEMORY_OPTIONS if option in given}
+    return submission.is_example and "nodes" in given and sizes <= {"0"}  # 0 means a node's whole memory
 
 
 def _where_the_filter_may_send(request: Request, pool: Pool) -> list[str]:
@@ -237,14 +216,14 @@ def answer(request: Request, pool: Pool) -> Match:
     found.program, found.inherits = submission.commands, not exported or "ALL" in exported.text.upper().split(",")
     found.forbidden, found.summary = forbidden_by(pool, submission.options), request.summary
     matcher = _Matcher(request, pool, found)
-    found.findings += [*submission.findings, *matcher.unknown_names(), *matcher.policy.findings()]
+    found.findings += [*submission.findings, *matcher.option_findings.mistakes()]
     found.findings += _other_resources(request, pool)
     if judged and not errors(found.findings):
         moved = replace(found, hosts=[], gpus=[], refused={}, findings=[*found.findings], obstacles={})
         matcher.run()
         if not found.hosts and (others := _where_the_filter_may_send(request, pool)):
             _Matcher(request, pool, moved, others).run()
-            moved.findings += [matcher.policy.filter_doubt("partition")] if moved.hosts else []
+            moved.findings += [matcher.doubts.about_filter("partition")] if moved.hosts else []
             found = moved if moved.hosts or not request.partitions else found
     found.findings += check_steps(request)
     found.may_get_gpus = request.may_get_gpus or submission.partial or _may_get_whole_nodes(submission)

@@ -8,6 +8,12 @@ from pooldocs.pool.inventory import Gpu, Host, Partition, Pool
 from pooldocs.schedulers.slurm.options import Submission, shown
 
 
+def find_node(pool: Pool, name: str) -> Host | None:
+    """Return the host that Slurm knows by this name. The inventory may have added a domain to it."""
+    host = pool.find_host(name)
+    return host if host and name in (host.name, host.short_name) else None
+
+
 def offered(host: Host) -> tuple[Gpu, ...]:
     """Return the GPUs that Slurm knows. Beside GPUs with a type, it cannot have one without."""
     return tuple(gpu for gpu in host.cards if gpu.gres) or host.cards
