@@ -36,7 +36,7 @@ def _attributes(owner: type, path: str, outer: tuple[type, ...] = ()) -> Iterato
 
 
 def all_names() -> set[str]:
-    """Return every block, snippet and `about` name, in the forms that series/removed.py describes."""
+    """Return every block, snippet and `about` name, in the forms that series/removed.yml describes."""
     pages = [f"docs/{page}" for page in series.page_names()]
     blocks = (f"{page}#{block}" for page in pages for block in series.blocks_in(series.text_of(page)))
     parts = {f"about.{name}": part for scheduler in SCHEDULERS for name, part in about_parts(scheduler).items()}

@@ -9,18 +9,18 @@ from jinja2 import nodes
 import names
 from pooldocs import series
 from pooldocs.pages.expand import jinja_dialect
-from pooldocs.series.removed import REMOVED
+from pooldocs.series.removed import removed_names
 from support import ODD_LABS, REPOSITORY
 
 
 def unlisted_removals():
     gone = set(names.RELEASED.read_text().split()) - names.all_names()
-    listed = (name for each in REMOVED for pattern in (each, f"{each}.*") for name in matching(gone, pattern))
+    listed = (name for each in removed_names() for pattern in (each, f"{each}.*") for name in matching(gone, pattern))
     return sorted(gone.difference(listed))
 
 
 def test_each_name_of_the_last_release_exists_or_is_listed_as_removed():
-    assert unlisted_removals() == [], "add these to series/removed.py and CHANGELOG.md"
+    assert unlisted_removals() == [], "add these to series/removed.yml and CHANGELOG.md"
 
 
 def test_a_removal_that_is_not_listed_is_noticed(package, monkeypatch):
@@ -32,7 +32,7 @@ def test_a_removal_that_is_not_listed_is_noticed(package, monkeypatch):
 
 def test_each_removed_name_is_gone_and_in_the_changelog():
     today, changelog = names.all_names(), (REPOSITORY / "CHANGELOG.md").read_text()
-    assert [name for name in REMOVED if matching(today, name) or f"`{name}`" not in changelog] == []
+    assert [name for name in removed_names() if matching(today, name) or f"`{name}`" not in changelog] == []
 
 
 @pytest.mark.parametrize(
@@ -46,13 +46,13 @@ def test_each_removed_name_is_gone_and_in_the_changelog():
     ],
 )
 def test_a_site_that_has_a_removed_name_is_told_what_to_do(lab, monkeypatch, name, file, text, code):
-    monkeypatch.setitem(REMOVED, name, "Use the new one.")
+    monkeypatch.setitem(removed_names(), name, "Use the new one.")
     (finding,) = lab.write({file: text}).open().findings
     assert (finding.code, finding.file) == (code, file)
     assert f"`{name}` has been removed from the series. Use the new one." in finding.fix
 
 
-@pytest.mark.parametrize("name", [name for name in REMOVED if name.startswith("about.batch.")])
+@pytest.mark.parametrize("name", [name for name in removed_names() if name.startswith("about.batch.")])
 def test_what_replaces_a_removed_name_of_batch_works(lab, name):
     lab.write({"inventory.yml": ODD_LABS["only Slurm"], "docs/ours.md": f"{{% if {name} %}}{{% endif %}}"})
     (finding,) = (finding for finding in lab.open().findings if finding.file == "docs/ours.md")

@@ -16,24 +16,6 @@ SCHEDULERS: dict[str, Scheduler] = {
     name: import_module(f"{__name__}.{name}").SCHEDULER for name in get_args(SchedulerName)
 }
 
-__all__ = [
-    "SCHEDULERS",
-    "Call",
-    "Machine",
-    "Match",
-    "NoRoom",
-    "QueuedJob",
-    "Scheduler",
-    "Setup",
-    "Unfenceable",
-    "about_parts",
-    "can_work_at_home",
-    "host_reader",
-    "prober_of",
-    "scheduler_of",
-    "traits_of",
-]
-
 
 def scheduler_of(pool: Pool) -> Scheduler:
     return SCHEDULERS[pool.scheduler]

@@ -18,21 +18,3 @@ from pooldocs.series.files import (
 )
 from pooldocs.series.lock import LOCK, Lock
 from pooldocs.series.selection import Selection, selection_of
-
-__all__ = [
-    "ALIASES",
-    "HOME",
-    "LOCK",
-    "PARENTS",
-    "REFERENCE",
-    "ROOT",
-    "Lock",
-    "Selection",
-    "all_texts",
-    "blocks_in",
-    "heading_in",
-    "names",
-    "page_names",
-    "selection_of",
-    "text_of",
-]

@@ -3,5 +3,3 @@
 from pooldocs.site.config import Config, enclosing_site, read_config
 from pooldocs.site.menu import menu_of
 from pooldocs.site.opening import Site, open_site
-
-__all__ = ["Config", "Site", "enclosing_site", "menu_of", "open_site", "read_config"]

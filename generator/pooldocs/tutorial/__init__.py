@@ -17,28 +17,3 @@ from pooldocs.tutorial.steps import (
     is_taken,
 )
 from pooldocs.tutorial.walks import Omission, Page, Slot, StatusSlot, StepSlot, Walk
-
-__all__ = [
-    "CodeBlock",
-    "Document",
-    "Example",
-    "Include",
-    "Omission",
-    "Page",
-    "Role",
-    "Run",
-    "Save",
-    "Scope",
-    "Slot",
-    "Snippet",
-    "StatusSlot",
-    "Step",
-    "StepLocation",
-    "StepSlot",
-    "TableOfContents",
-    "Trouble",
-    "Wait",
-    "Walk",
-    "action_of",
-    "is_taken",
-]

@@ -2,7 +2,7 @@
 
 from pooldocs.pool.compat.advice import alternatives, cover, last_release
 from pooldocs.pool.compat.demand import ONE_CARD, TWO_CARDS, Demand, JobSize, Span
-from pooldocs.pool.compat.library_gaps import Gap, gaps
+from pooldocs.pool.compat.library_gaps import gaps
 from pooldocs.pool.compat.recommending import best_first
 from pooldocs.pool.compat.verdict import (
     Fit,

@@ -149,10 +149,6 @@ class Overview:
         return [Software(self.pool, env) for env in self.pool.environments]
 
     @property
-    def has_own_environments(self) -> bool:
-        return any(env.launch.own for env in self.pool.environments)
-
-    @property
     def any_card_pastes(self) -> list[RequestLines]:
         """The lines that request any GPU. A pool with one GPU model needs only that model's lines."""
         if len(self.pool.models) < 2:

@@ -14,23 +14,4 @@ from pooldocs.tutorial.records.format import (
     write_record,
 )
 from pooldocs.tutorial.records.reading import read_record, read_records
-from pooldocs.tutorial.records.validity import Records, WalkStatus, status_of
-
-__all__ = [
-    "FORMAT",
-    "SIMULATION_NOTICE",
-    "STAND_IN_FOLDER",
-    "STAND_IN_NOTICE",
-    "STAND_IN_WHEELS",
-    "Facts",
-    "Record",
-    "RecordKind",
-    "Records",
-    "StepRecord",
-    "WalkStatus",
-    "read_record",
-    "read_records",
-    "record_file",
-    "status_of",
-    "write_record",
-]
+from pooldocs.tutorial.records.validity import Records, status_of
