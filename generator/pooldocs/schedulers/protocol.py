@@ -223,11 +223,8 @@ class Scheduler(Protocol):
     def tag(self, folder: str) -> str:
         """Return shell commands that mark each later job of that shell as part of the test run in `folder`."""
 
-    def jobs(self, call: Call, folder: str) -> list[QueuedJob]:
-        """Return this user's queued jobs from the test runs in or below `folder`."""
-
     def follow(self, call: Call, folder: str, sessions: Sequence[Session] = ()) -> list[QueuedJob]:
-        """Return what `jobs` does, and also the jobs that the queue lists as ended or in the background."""
+        """Return this user's jobs from the test runs in or below `folder`, in any state that the queue lists."""
 
     def history(self, call: Call, folder: str, since: float, known: Sequence[QueuedJob]) -> list[QueuedJob]:
         """Return the jobs of the test runs in or below `folder` that have ended since a time, if there is a history.

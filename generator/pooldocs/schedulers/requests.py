@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput, Mistake
@@ -11,14 +11,16 @@ from pooldocs.languages.values import Written
 from pooldocs.pool.compat import ONE_CARD, Demand, JobSize, Span
 from pooldocs.pool.inventory import Environment, Host, Model, Pool, values
 from pooldocs.pool.inventory.values import Memory
-from pooldocs.schedulers import Scheduler, Unfenceable, scheduler_of
+from pooldocs.schedulers import Unfenceable, scheduler_of
+
+T = TypeVar("T")
 
 
 @contextmanager
-def fencing(pool: Pool) -> Iterator[Scheduler]:
-    """Give the pool's scheduler, and report a GPU that no constraint can avoid at its line of the inventory."""
+def fencing(pool: Pool) -> Iterator[None]:
+    """Report a GPU that no constraint can avoid at its line of the inventory."""
     try:
-        yield scheduler_of(pool)
+        yield
     except Unfenceable as problem:
         raise BadInput(problem.finding(pool)) from None
 
@@ -96,34 +98,35 @@ class Requests:
         pool = pool or self.pool
         return self.cache.call(scheduler_of(pool).workers_for, pool, env, model, self._demand(pool, asked))
 
+    def _written(
+        self, write: Callable[..., T], pool: Pool, env: Environment | None, model: Model | None, asked: dict[str, Any]
+    ) -> T:
+        """Return what one of the scheduler's functions writes for this request."""
+        demand = self._demand(pool, asked)
+        _refuse_unmet(pool, env, model, demand)
+        with fencing(pool):
+            return self.cache.call(write, pool, env, model, demand)
+
     def fence(
         self, env: Environment | None, model: Model | None = None, pool: Pool | None = None, **asked: Any
     ) -> Written:
         pool = pool or self.pool
-        demand = self._demand(pool, asked)
-        _refuse_unmet(pool, env, model, demand)
-        with fencing(pool) as scheduler:
-            return self.cache.call(scheduler.fence, pool, env, model, demand)
+        return self._written(scheduler_of(pool).fence, pool, env, model, asked)
 
     def lines(
         self, env: Environment | None, model: Model | None = None, pool: Pool | None = None, **asked: Any
     ) -> Written:
         pool = pool or self.pool
-        demand = self._demand(pool, asked)
-        _refuse_unmet(pool, env, model, demand)
-        with fencing(pool) as scheduler:
-            lines = self.cache.call(scheduler.request_lines, pool, env, model, demand)
+        scheduler = scheduler_of(pool)
+        lines = self._written(scheduler.request_lines, pool, env, model, asked)
         return Written(lines.rstrip("\n"), scheduler.REQUEST_LANGUAGE)
 
     def options(
         self, env: Environment | None, model: Model | None = None, pool: Pool | None = None, **asked: Any
     ) -> Written:
-        """Return what `lines` does, as the options of a command that submits a job."""
+        """Return the request as the options of a command that submits a job."""
         pool = pool or self.pool
-        demand = self._demand(pool, asked)
-        _refuse_unmet(pool, env, model, demand)
-        with fencing(pool) as scheduler:
-            return self.cache.call(scheduler.request_options, pool, env, model, demand)
+        return self._written(scheduler_of(pool).request_options, pool, env, model, asked)
 
     def job_lines(self, env: Environment | None) -> Written:
         scheduler = scheduler_of(self.pool)

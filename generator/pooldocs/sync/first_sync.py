@@ -1,6 +1,5 @@
 """The first sync of a new site, whose inventory names a scheduler only as an example."""
 
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -8,7 +7,7 @@ from pooldocs.base.findings import NoAnswer
 from pooldocs.schedulers import SCHEDULERS
 from pooldocs.schedulers.observation import Observation
 from pooldocs.sync.draft import Draft
-from pooldocs.sync.sources import ask_pool
+from pooldocs.sync.sources import ask_pool, installed_schedulers
 
 
 def is_new(draft: Draft) -> bool:
@@ -19,7 +18,7 @@ def is_new(draft: Draft) -> bool:
 def ask(draft: Draft, chosen: str | None, seconds: float) -> Observation:
     """Ask the scheduler that the user chose, or else the first that is installed and answers. Raises NoAnswer."""
     stated = draft.inventory.pools[0].scheduler
-    installed = [name for name, scheduler in SCHEDULERS.items() if shutil.which(scheduler.PROGRAM)]
+    installed = installed_schedulers()
     first, *others = [chosen] if chosen else sorted(installed, key=lambda name: name != stated) or [stated]
     try:
         return ask_pool(first, seconds)

@@ -55,10 +55,13 @@ _ACCEPTED = (
 )
 
 
+def installed_schedulers() -> list[str]:
+    return [name for name, scheduler in SCHEDULERS.items() if shutil.which(scheduler.PROGRAM)]
+
+
 def usual_scheduler() -> str:
     """Return the first scheduler that is installed, for a site that has no inventory yet."""
-    installed = [name for name, scheduler in SCHEDULERS.items() if shutil.which(scheduler.PROGRAM)]
-    return [*installed, *SCHEDULERS][0]
+    return [*installed_schedulers(), *SCHEDULERS][0]
 
 
 def ask_pool(scheduler: str, seconds: float) -> Observation:

@@ -79,6 +79,10 @@ class Walk:
         """Everything that it saves or runs, including the steps that reproduce errors."""
         return [action for step in self.steps if (action := action_of(step))]
 
+    def actions_in(self, scope: Scope) -> list[Save | Run]:
+        """Return everything that a run of this scope saves or runs."""
+        return [action for step in self.steps if is_taken(step, scope) and (action := action_of(step))]
+
     @cached_property
     def text(self) -> str:
         """The text of everything that it saves and runs."""
@@ -87,14 +91,12 @@ class Walk:
     @cached_property
     def lesson_text(self) -> str:
         """The text of the steps that every rehearsal of this walk takes."""
-        taken = filter(None, (action_of(step) for step in self.steps if is_taken(step, "steps")))
-        return "\n".join(each.text for each in (*self.input_files, *taken))
+        return "\n".join(each.text for each in (*self.input_files, *self.actions_in("steps")))
 
     @cached_property
     def lesson_scripts(self) -> list[str]:
-        """The shell commands and scripts among those steps."""
-        taken = filter(None, (action_of(step) for step in self.steps if is_taken(step, "steps")))
-        snippets = [*self.input_files, *(snippet for action in taken for snippet in action.snippets)]
+        """The shell commands and scripts that every rehearsal of this walk runs."""
+        snippets = [*self.input_files, *(snippet for action in self.actions_in("steps") for snippet in action.snippets)]
         return [snippet.text for snippet in snippets if snippet.language == "shell"]
 
     @cached_property
@@ -102,10 +104,9 @@ class Walk:
         """The environments that its steps may activate."""
         return self._entered_by(self.actions)
 
-    def environments_in(self, scope: Scope | None) -> list[Environment]:
+    def environments_in(self, scope: Scope) -> list[Environment]:
         """Return the environments that a run of this scope may activate."""
-        taken = (step for step in self.steps if scope and is_taken(step, scope))
-        return self._entered_by([action for step in taken if (action := action_of(step))])
+        return self._entered_by(self.actions_in(scope))
 
     def _entered_by(self, actions: list[Save | Run]) -> list[Environment]:
         text = self.pool.spelt_out("\n".join(each.text for each in (*self.input_files, *actions)))
@@ -121,8 +122,7 @@ class Walk:
 
     @property
     def uses_own_computer(self) -> bool:
-        taken = (action_of(step) for step in self.steps if is_taken(step, "troubles"))
-        return any(action and action.place.role == "own-computer" for action in taken)
+        return any(action.place.role == "own-computer" for action in self.actions_in("troubles"))
 
     @property
     def enters_work_area(self) -> bool:

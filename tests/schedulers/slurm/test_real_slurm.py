@@ -98,7 +98,11 @@ def test_a_walks_jobs_are_followed_and_removed_and_no_others(real):
     ours, theirs = shlex.quote(f"{walk}/below"), shlex.quote(neighbour)
     real.call(f"mkdir -p {ours} {theirs}; {submit} {ours}; {submit} {ours} --hold; {submit} {theirs} --hold")
     real.call(f"{submit} {ours} --array=1-2 --begin=tomorrow; export SQUEUE_STATES=FAILED SCANCEL_PARTITION=old")
+
+    def queued(folder):
+        return [job for job in slurm.follow(real.call, folder) if job.is_queued]
+
     states = ["held", "idle", "idle", "running"]
-    assert wait_until(lambda: sorted(job.state for job in slurm.jobs(real.call, walk)) == states)
+    assert wait_until(lambda: sorted(job.state for job in queued(walk)) == states)
     slurm.remove(real.call, walk)
-    assert [(job.folder, job.reason) for job in slurm.jobs(real.call, "/home")] == [(neighbour, "JobHeldUser")]
+    assert [(job.folder, job.reason) for job in queued("/home")] == [(neighbour, "JobHeldUser")]

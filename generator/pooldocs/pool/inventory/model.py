@@ -59,6 +59,8 @@ def _smallest_alike(sizes: Iterable[Memory | None]) -> dict[Memory | None, Memor
 
 @dataclass(frozen=True, eq=False)
 class Pool:
+    """One cluster. A field with the name of an inventory key has that key's value, or its default from the schema."""
+
     name: str
     scheduler: str
     version: str | None
@@ -72,31 +74,30 @@ class Pool:
     file: str
     lines: dict[str, int] = field(repr=False)  # the line of the pool itself (under ""), and those of some of its keys
     entry: PoolEntry = field(repr=False)  # its keys as the inventory states them, on which records depend
-    logins: tuple[str, ...] = ()  # `login` is the first
-    job_lines: tuple[str, ...] = ()
-    account: str | None = None
-    qos: Named[Qos] = field(default_factory=Named)
-    partitions: Named[Partition] = field(default_factory=Named)  # including those that only a host names
-    shared_home: bool = True
-    docs: tuple[str, ...] = ()  # patterns for the plain docs that are about it alone
-    filter_chooses: tuple[str, ...] = ()
-    required_options: tuple[str, ...] = ()  # long names without their hyphens
-    # long names without their hyphens, each with the site's reason
-    refused_options: dict[str, str] = field(default_factory=dict)
-    gpu_type: str = "optional"
-    max_array_size: int | None = None
-    enforce_part_limits: str = "no"
-    recommend: RecommendEntry = field(default_factory=RecommendEntry)
-    retired: RetiredEntry = field(default_factory=RetiredEntry)
-    storage: dict[str, StorageEntry] = field(default_factory=dict)
-    transfer: str | None = None
-    portal: str | None = None
-    login_lines: tuple[str, ...] = ()
-    login_work: bool = True
-    worker_internet: bool | None = None  # None if the inventory does not say
-    variables: dict[str, str] = field(default_factory=dict)  # the site sets these for every user
-    commands: dict[str, str] = field(default_factory=dict)  # the site's own, each with the command that it wraps
-    module_list: str | None = None  # the name of the file
+    logins: tuple[str, ...]  # `login` is the first
+    job_lines: tuple[str, ...]
+    account: str | None
+    qos: Named[Qos]
+    partitions: Named[Partition]  # including those that only a host names
+    shared_home: bool
+    docs: tuple[str, ...]  # patterns for the plain docs that are about it alone
+    filter_chooses: tuple[str, ...]
+    required_options: tuple[str, ...]  # long names without their hyphens
+    refused_options: dict[str, str]  # long names without their hyphens, each with the site's reason
+    gpu_type: str
+    max_array_size: int | None
+    enforce_part_limits: str
+    recommend: RecommendEntry
+    retired: RetiredEntry
+    storage: dict[str, StorageEntry]
+    transfer: str | None
+    portal: str | None
+    login_lines: tuple[str, ...]
+    login_work: bool
+    worker_internet: bool | None  # None if the inventory does not say
+    variables: dict[str, str]  # the site sets these for every user
+    commands: dict[str, str]  # the site's own, each with the command that it wraps
+    module_list: str | None  # the name of the file
     modules: ModuleList | None = field(default=None, repr=False)  # its content, once `with_module_lists` has read it
 
     def __str__(self) -> str:
@@ -194,6 +195,11 @@ class Pool:
     def sharings(self) -> tuple[Sharing, ...]:
         """Each way in which the usable GPUs are offered."""
         return tuple(dict.fromkeys(kind.gpu.sharing for kind in self.kinds if not kind.gpu.exclude))
+
+    @property
+    def usable_partitions(self) -> list[Partition]:
+        """The partitions in which an ordinary user's job can start."""
+        return [partition for partition in self.partitions if not partition.why_closed]
 
     @property
     def default_partition(self) -> Partition | None:

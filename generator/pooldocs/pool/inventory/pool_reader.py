@@ -1,8 +1,9 @@
 """Makes a Pool from the validated keys of its entry."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property, partial
+from typing import Any
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
@@ -31,6 +32,12 @@ def _sharing(entry: schema.SharingEntry, inherited: Sharing) -> Sharing:
     return Sharing("divide" if entry.divide else "repeat", shares) if shares > 1 else Sharing()
 
 
+def _copied_keys(entry: schema.PoolEntry) -> dict[str, Any]:
+    """Return the keys for which a Pool has a field of the same name. A list becomes a tuple."""
+    names = {field.name for field in fields(Pool)}
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in entry if key in names}
+
+
 class PoolReader:
     def __init__(self, tree: object, file: str, name: str, entry: schema.PoolEntry) -> None:
         self.tree, self.file, self.name, self.entry = tree, file, name, entry
@@ -57,45 +64,17 @@ class PoolReader:
             f"environments.{env}.modules": self.line("environments", env, "modules") for env in entry.environments
         }
         lines |= {"cwltool": self.line("software", "cwltool", "version"), "matlab": self.line("software", "matlab")}
-        return Pool(
-            self.name,
-            entry.scheduler,
-            entry.version,
-            entry.updated,
-            next(iter(entry.login), None),
-            entry.manager,
-            self.sharing,
-            Named(self.environment(name, keys) for name, keys in entry.environments.items()),
-            entry.software,
-            Named(host for key, names in self.names().items() for host in self.hosts(key, names)),
-            self.file,
-            lines | {"": self.line()},
-            entry,
-            logins=tuple(entry.login),
-            job_lines=tuple(entry.job_lines),
-            account=entry.account,
-            qos=Named(Qos.from_entry(*pair) for pair in entry.qos.items()),
-            partitions=self.partitions,
-            shared_home=entry.shared_home,
-            docs=tuple(entry.docs),
-            required_options=tuple(entry.required_options),
-            filter_chooses=tuple(entry.filter_chooses),
-            refused_options=entry.refused_options,
-            gpu_type=entry.gpu_type,
-            max_array_size=entry.max_array_size,
-            enforce_part_limits=entry.enforce_part_limits,
-            recommend=entry.recommend,
-            retired=entry.retired,
-            storage=entry.storage,
-            transfer=entry.transfer,
-            portal=entry.portal,
-            login_lines=tuple(entry.login_lines),
-            login_work=entry.login_work,
-            worker_internet=entry.worker_internet,
-            variables=entry.variables,
-            commands=entry.commands,
-            module_list=entry.module_list,
-        )
+        worked_out: dict[str, Any] = {
+            "login": next(iter(entry.login), None),
+            "logins": tuple(entry.login),
+            "sharing": self.sharing,
+            "environments": Named(self.environment(name, keys) for name, keys in entry.environments.items()),
+            "hosts": Named(host for key, names in self.names().items() for host in self.hosts(key, names)),
+            "qos": Named(Qos.from_entry(*pair) for pair in entry.qos.items()),
+            "partitions": self.partitions,
+            "lines": lines | {"": self.line()},
+        }
+        return Pool(name=self.name, file=self.file, entry=entry, **(_copied_keys(entry) | worked_out))
 
     def environment(self, name: str, entry: schema.EnvironmentEntry) -> Environment:
         key_path, line = f"pools.{self.name}.environments.{name}", partial(self.line, "environments", name)

@@ -65,6 +65,17 @@ class StorageEntry(Entry):
     def is_home(self) -> bool:
         return paths.comparable(self.path) in ("${HOME}", "/home/${USER}")
 
+    @property
+    def is_purged(self) -> bool:
+        return self.purge not in (None, "never")
+
+    @property
+    def when_deleted(self) -> str | None:
+        """When its files are deleted, in words, or None if the inventory does not say."""
+        if self.per_job:
+            return "when the job ends"
+        return f"after {self.purge}" if self.is_purged else self.purge
+
     def is_entered_by(self, line: str) -> bool:
         """Tell whether a line is nothing but a `cd` to this area, with or without quotes."""
         command, _, folder = re.sub("[\"']", "", line).strip().partition(" ")

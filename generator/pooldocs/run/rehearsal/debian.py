@@ -20,8 +20,6 @@ _APT_SETTINGS = ("Acquire::Check-Valid-Until", "Acquire::Check-Date", "Acquire::
 
 
 def _output_of(*command: str) -> list[str]:
-    if not shutil.which(command[0]):
-        return []
     return subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
 
 

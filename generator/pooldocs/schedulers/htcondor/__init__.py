@@ -55,7 +55,6 @@ class _HTCondor:
     shell_opened_at = staticmethod(submit_file.shell_opened_at)
     ask = staticmethod(dry_run.ask)
     tag = staticmethod(queue.tag)
-    jobs = staticmethod(queue.jobs)
     follow = staticmethod(queue.follow)
     history = staticmethod(queue.history)
     remove = staticmethod(queue.remove)

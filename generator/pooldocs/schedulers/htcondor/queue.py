@@ -105,10 +105,6 @@ def follow(call: Call, folder: str, sessions: Sequence[Session] = ()) -> list[Qu
     return _asked(call, "condor_q", folder)
 
 
-def jobs(call: Call, folder: str) -> list[QueuedJob]:
-    return [job for job in follow(call, folder) if job.is_queued]
-
-
 def history(call: Call, folder: str, since: float, known: Sequence[QueuedJob]) -> list[QueuedJob]:
     """Read the history from its newest entry backwards. `-since` stops that at the first older entry."""
     return _asked(call, f"condor_history -since 'EnteredCurrentStatus < {int(since) - _HISTORY_MARGIN}'", folder)

@@ -56,7 +56,6 @@ class _Slurm:
     shell_opened_at = staticmethod(scripts.shell_opened_at)
     ask = staticmethod(dry_run_options.ask)
     tag = staticmethod(queue.tag)
-    jobs = staticmethod(queue.jobs)
     follow = staticmethod(queue.follow)
     history = staticmethod(queue.history)
     remove = staticmethod(queue.remove)

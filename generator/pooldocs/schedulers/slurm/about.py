@@ -167,7 +167,7 @@ class SlurmRequest:
     @property
     def only_open(self) -> str:
         """Return the open partitions for `sinfo --partition`, or "" if all partitions are open."""
-        names = [partition.name for partition in self.pool.partitions if not partition.why_closed]
+        names = [partition.name for partition in self.pool.usable_partitions]
         return ",".join(names) if len(names) < len(self.pool.partitions) else ""
 
     @property

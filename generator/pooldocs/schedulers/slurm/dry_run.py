@@ -7,6 +7,9 @@ from pooldocs.base.regex import regex
 from pooldocs.schedulers.dry_runs import TIME_LIMIT, Answer, answer_of
 from pooldocs.schedulers.slurm.refusals import NOT_NOW, OUT_OF_REACH
 
+Options = dict[str, str]
+"""Options by their long names. A switch has an empty value."""
+
 # A dry run also says this of nodes that are down. Where no node has the GPU type or size, the inventory's rules tell.
 _NO_NODE_NOW = "Requested node configuration is not available"
 _PREFIX = regex(r"^(?:s(?:batch|run): )?(?:error: |fatal: |allocation failure: )?")
@@ -18,6 +21,10 @@ _CHANGES_THE_REQUEST = regex(r"SBATCH_|SRUN_|SALLOC_|SLURM_(?!CONF$|CONF_SERVER$
 def _message(output: str) -> str:
     lines = [_PREFIX.sub("", line.strip()) for line in output.splitlines() if line.strip()]
     return "\n".join(dict.fromkeys([line for line in lines if not _SAYS_NOTHING.fullmatch(line)] or lines))
+
+
+def as_arguments(options: Options) -> list[str]:
+    return [f"--{name}={value}" if value else f"--{name}" for name, value in options.items()]
 
 
 def neutral_variables() -> dict[str, str]:

@@ -1,23 +1,21 @@
 """Turns a request into options that are safe to pass to a dry run, and finds the line that a refusal is about."""
 
 import os
+import pwd
 import re
-import subprocess
 from functools import cache
 
 from pooldocs.base.codes import Code
-from pooldocs.base.programs import run_program
 from pooldocs.languages.placeholders import is_placeholder
 from pooldocs.languages.shell.scanner import Word
 from pooldocs.pool.inventory import Pool
-from pooldocs.schedulers.dry_runs import TIME_LIMIT, Answer, DryRuns
+from pooldocs.schedulers.dry_runs import Answer, DryRuns
 from pooldocs.schedulers.protocol import Match
-from pooldocs.schedulers.slurm.dry_run import dry_run
+from pooldocs.schedulers.slurm.dry_run import Options, as_arguments, dry_run
+from pooldocs.schedulers.slurm.live_cluster import output_of
 from pooldocs.schedulers.slurm.nodes import job_options, needs_account
 from pooldocs.schedulers.slurm.options import Submission, options_of
 from pooldocs.schedulers.slurm.request import CPU_OPTIONS, GPU_OPTIONS, MEMORY_OPTIONS
-
-Options = dict[str, str]
 
 # Only the options in these four lists are passed on. None of them names a file, a program or a mail address.
 _PLACES = (*GPU_OPTIONS, "gpus-per-socket", "tres-per-task", "constraint", "prefer", "nodelist", "exclude")
@@ -62,13 +60,8 @@ def _own_account() -> str:
     """Return the account that this user would write where a page says to name one's own."""
     if account := os.environ.get("SBATCH_ACCOUNT"):
         return account
-    import pwd  # which only Unix has
-
-    command = ["sacctmgr", "-nP", "show", "user", f"name={pwd.getpwuid(os.getuid()).pw_name}", "format=DefaultAccount"]
-    try:
-        return run_program(command, TIME_LIMIT).stdout.partition("\n")[0]
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
+    user = pwd.getpwuid(os.getuid()).pw_name
+    return output_of("sacctmgr", "-nP", "show", "user", f"name={user}", "format=DefaultAccount").partition("\n")[0]
 
 
 def _is_stated(name: str, word: Word, is_example: bool) -> bool:
@@ -101,7 +94,7 @@ class _Question:
 
     def put(self, options: Options) -> Answer:
         known = options_of("srun" if self.is_interactive else "sbatch")
-        words = (f"--{name}={value}" if value else f"--{name}" for name, value in options.items() if name in known)
+        words = as_arguments({name: value for name, value in options.items() if name in known})
         return self.dry_runs.put(dry_run, tuple(sorted(words)), interactive=self.is_interactive)
 
     def completed(self) -> Options:

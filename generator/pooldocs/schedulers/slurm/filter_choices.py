@@ -16,8 +16,8 @@ from pooldocs.pool.inventory import Limit, Partition, Pool
 from pooldocs.pool.inventory.values import UNLIMITED
 from pooldocs.schedulers.dry_runs import PAUSE, TIME_LIMIT
 from pooldocs.schedulers.probing import HiddenRule
-from pooldocs.schedulers.slurm.dry_run import neutral_variables
-from pooldocs.schedulers.slurm.filter_trials import Change, Options, as_arguments, changed
+from pooldocs.schedulers.slurm.dry_run import Options, as_arguments, neutral_variables
+from pooldocs.schedulers.slurm.filter_trials import Change, changed
 from pooldocs.schedulers.slurm.live_cluster import output_of
 from pooldocs.schedulers.slurm.request import GPU_SPELLINGS
 

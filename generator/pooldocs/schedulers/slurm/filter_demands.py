@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pooldocs.pool.inventory import Host, Limit, Pool
-from pooldocs.schedulers.slurm.filter_trials import Change, Options, Trials, changed
+from pooldocs.schedulers.slurm.dry_run import Options
+from pooldocs.schedulers.slurm.filter_trials import Change, Trials, changed
 from pooldocs.schedulers.slurm.gpu_constraints import options_for_host
 from pooldocs.schedulers.slurm.live_cluster import account_for, live_hosts
 from pooldocs.schedulers.slurm.nodes import count_of, offered, read_job_lines

@@ -8,14 +8,12 @@ from contextlib import suppress
 
 from pooldocs.base.regex import regex
 from pooldocs.base.wording import printable
-from pooldocs.schedulers.slurm.dry_run import dry_run
+from pooldocs.schedulers.dry_runs import PAUSE
+from pooldocs.schedulers.slurm.dry_run import Options, as_arguments, dry_run
 
-Options = dict[str, str]
-"""Options by their long names. A switch has an empty value."""
 Change = Mapping[str, str | None]
 """Options to set in a request. The value None removes an option."""
 
-_PAUSE = 0.2  # seconds
 _MOST_RUNS, _MOST_FOR_ONE_SEARCH = 400, 60
 # Slurm looks at its limits and its nodes only after the filter has let a job through.
 _PAST_THE_FILTER = regex(r"violates accounting/QOS policy|Invalid job array specification")
@@ -30,10 +28,6 @@ class NoMoreTrials(Exception):
 
 def changed(options: Options, change: Change) -> Options:
     return {name: value for name, value in {**options, **change}.items() if value is not None}
-
-
-def as_arguments(options: Options) -> list[str]:
-    return [f"--{name}={value}" if value else f"--{name}" for name, value in options.items()]
 
 
 def _as_reason(message: str) -> str:
@@ -60,7 +54,7 @@ class Trials:
         if key not in self._refusals:
             if self.count >= _MOST_RUNS:
                 raise NoMoreTrials(f"the probe makes at most {_MOST_RUNS} dry runs")
-            time.sleep(_PAUSE)
+            time.sleep(PAUSE)
             answer = dry_run(as_arguments(options), interactive=interactive)
             if answer.is_out_of_reach:
                 raise NoMoreTrials(answer.message)

@@ -1,7 +1,6 @@
 """What the probe's jobs and dry runs need to know of the live cluster, and of the user who runs them."""
 
 import getpass
-import re
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
@@ -49,7 +48,3 @@ def _accounts() -> list[str]:
 def account_for(pool: Pool, partition: str | None) -> str | None:
     """Return an account of the user's that the job's partition admits."""
     return next(filter(pool.partitions.by_name.get(partition or "", Partition("")).admits_account, _accounts()), None)
-
-
-def is_queue_full(refusal: str) -> bool:
-    return bool(re.search("MaxSubmit|GrpSubmit", refusal))

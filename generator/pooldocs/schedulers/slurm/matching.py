@@ -203,7 +203,7 @@ def _where_the_filter_may_send(request: Request, pool: Pool) -> list[str]:
     named = (pool.partitions.by_name.get(name) for name in request.partitions)
     may_move = any(partition and "partition" in partition.filter_chooses for partition in named)
     may_choose = "partition" in pool.filter_chooses and "partition" not in request.submission.options
-    return [partition.name for partition in pool.partitions if not partition.why_closed and (may_move or may_choose)]
+    return [partition.name for partition in pool.usable_partitions] if may_move or may_choose else []
 
 
 def answer(request: Request, pool: Pool) -> Match:

@@ -1,6 +1,7 @@
 """Implements the `Prober` protocol for Slurm."""
 
 import os
+import re
 import shlex
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ from pooldocs.languages.host_lists import compress
 from pooldocs.pool.inventory import Host, Pool
 from pooldocs.schedulers.probing import CannotProbe, ProbeJob
 from pooldocs.schedulers.slurm.gpu_constraints import options_for_host
-from pooldocs.schedulers.slurm.live_cluster import account_for, is_queue_full, live_hosts, node_states, value_in
+from pooldocs.schedulers.slurm.live_cluster import account_for, live_hosts, node_states, value_in
 from pooldocs.schedulers.slurm.nodes import count_of, needs_account
 from pooldocs.schedulers.slurm.queue import outside_a_job
 from pooldocs.schedulers.slurm.submit_filter import hidden_rules
@@ -60,3 +61,7 @@ def job(script: str, pool: Pool, hosts: Sequence[Host], gpu_type: str | None, se
     wrapped = f'--wrap=bash -c {shlex.quote(script)} >"$SLURM_SUBMIT_DIR/answer"'
     sbatch = f"{shlex.join([*plain, 'sbatch', '--wait', '--output=/dev/null', *options, wrapped])} && cat answer"
     return ProbeJob(shlex.join(["srun", *options]), (srun, sbatch) if pool.shared_home else (srun,))
+
+
+def is_queue_full(refusal: str) -> bool:
+    return bool(re.search("MaxSubmit|GrpSubmit", refusal))

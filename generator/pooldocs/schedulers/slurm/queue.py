@@ -106,10 +106,6 @@ def follow(call: Call, folder: str, sessions: Sequence[Session] = ()) -> list[Qu
     return found
 
 
-def jobs(call: Call, folder: str) -> list[QueuedJob]:
-    return [job for job in follow(call, folder) if job.is_queued]
-
-
 def history(call: Call, folder: str, since: float, known: Sequence[QueuedJob]) -> list[QueuedJob]:
     """Ask the accounting database for ended jobs. A cluster without accounting gives none."""
     start = f"now-{int(time.time() - since) + _CLOCK_SKEW}"

@@ -106,6 +106,6 @@ def _through(pool: Pool, partition: Partition | None) -> Iterator[Route]:
 
 def open_routes(pool: Pool) -> list[Route]:
     """Return the routes that an ordinary user can take, the preferred one first."""
-    partitions: list[Partition | None] = [partition for partition in pool.partitions if not partition.why_closed]
-    routes = (route for partition in (partitions if pool.partitions else [None]) for route in _through(pool, partition))
+    partitions = pool.usable_partitions if pool.partitions else (None,)
+    routes = (route for partition in partitions for route in _through(pool, partition))
     return sorted(routes, key=lambda route: (route.obstacles, route.drawbacks))

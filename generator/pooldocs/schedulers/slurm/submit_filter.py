@@ -10,9 +10,10 @@ from pooldocs.pool.inventory import Partition, Pool
 from pooldocs.pool.inventory.rules_schema import ALL_TYPES, LimitsEntry
 from pooldocs.schedulers.probing import HiddenRule, HiddenRules
 from pooldocs.schedulers.seen_rules import FROM_DRY_RUNS
+from pooldocs.schedulers.slurm.dry_run import as_arguments
 from pooldocs.schedulers.slurm.filter_choices import Choices, has_filter
 from pooldocs.schedulers.slurm.filter_demands import Demands, demands_in
-from pooldocs.schedulers.slurm.filter_trials import NoMoreTrials, Trials, as_arguments
+from pooldocs.schedulers.slurm.filter_trials import NoMoreTrials, Trials
 from pooldocs.schedulers.slurm.gpu_constraints import options_for_host
 from pooldocs.schedulers.slurm.live_cluster import value_in
 from pooldocs.schedulers.slurm.nodes import needs_account, offered

@@ -36,7 +36,7 @@ def _open_hosts(pool: Pool) -> list[HostGroup]:
 
 
 def _partitions(pool: Pool) -> Iterable[Row]:
-    partitions = [partition for partition in pool.partitions if not partition.why_closed]
+    partitions = pool.usable_partitions
     for partition, rules in zip(partitions, Rules(pool).rows(partitions), strict=True):
         groups = [hosts for hosts in pool.host_kinds if partition.name in hosts[0].partitions]
         models = dict.fromkeys(gpu.name for hosts in groups for gpu in hosts[0].gpus)
@@ -101,13 +101,12 @@ def _nodes(pool: Pool) -> Iterable[Row]:
 
 def _storage(pool: Pool) -> Iterable[Row]:
     for name, area in pool.storage.items():
-        purged = f"after {area.purge}" if area.purge not in (None, "never") else area.purge
         yield {
             "Storage": name,
             "Path": _as_code([area.path]),
             "Quota": area.quota,
             "Backed up": {True: "yes", False: "no", None: None}[area.backup],
-            "Files are deleted": "when the job ends" if area.per_job else purged,
+            "Files are deleted": area.when_deleted,
         }
 
 

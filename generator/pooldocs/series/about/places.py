@@ -18,8 +18,7 @@ class FilePlace(NamedTuple):
 def _in_area(files: str, area: Area, access: Access) -> FilePlace:
     where = "Your home folder" if area == access.home else markup("`{}`", area.path)
     backup = None if area.backup is None else ("yes" if area.backup else "no")
-    deleted = f"after {area.purge}" if area.is_purged else area.purge
-    return FilePlace(files, where, area.quota, backup, "when the job ends" if area.per_job else deleted)
+    return FilePlace(files, where, area.quota, backup, access.pool.storage[area.name].when_deleted)
 
 
 def places(access: Access, env: Environment) -> list[FilePlace]:

@@ -29,7 +29,7 @@ def access(pool: Pool) -> Iterator[Fragment]:
 def storage_advice(pool: Pool) -> Iterator[Fragment]:
     if work := pool.work_area:
         yield markup("Keep the files of your jobs in `{}`, as the tutorials do.", work.path)
-        if work.backup is False or work.purge not in (None, "never"):
+        if work.backup is False or work.is_purged:
             yield markup("Copy the results that you want to keep to another place.")
 
 

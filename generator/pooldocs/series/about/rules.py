@@ -94,7 +94,7 @@ class Rules:
     @property
     def partitions(self) -> list[RuleRow]:
         """The open partitions, if the inventory has more than the name of any of them."""
-        partitions = [partition for partition in self.pool.partitions if not partition.why_closed]
+        partitions = self.pool.usable_partitions
         rows = self.rows(partitions)
         has_rules = any(row.max_time or row.max_gpus or row.qos or row.other for row in rows)
         return rows if has_rules or any(partition.default for partition in partitions) else []
@@ -102,10 +102,9 @@ class Rules:
     @property
     def usable_qos(self) -> list[Qos]:
         """Each QOS that an ordinary user can have in an open partition."""
-        partitions: list[Partition | None] = [
-            partition for partition in self.pool.partitions if not partition.why_closed
-        ]
-        usable = {qos for partition in partitions or [None] for qos in self.pool.possible_qos(partition)}
+        usable = {
+            qos for partition in self.pool.usable_partitions or (None,) for qos in self.pool.possible_qos(partition)
+        }
         return [qos for qos in self.pool.qos if qos in usable]
 
     @property

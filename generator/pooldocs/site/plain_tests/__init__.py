@@ -17,7 +17,7 @@ from pooldocs.site.plain_tests.pages import walk_of_page
 from pooldocs.tutorial import Document, Run, Walk
 
 
-def _best_pool(text: str, pools: Sequence[Pool], docs: PlainDocs, document: Document) -> Pool:
+def _best_pool(text: str, pools: Sequence[Pool], document: Document) -> Pool:
     """Among the pools that some code may be for, return the one that serves most of its requests."""
     votes = Counter[Pool]()
     for pool in pools if len(pools) > 1 else ():
@@ -50,7 +50,7 @@ def _walks_of_page(
     for same in grouped([pool for pool in meant if only in (None, pool)], lines_for):
         blocks = blocks_for(same[0])
         text = "\n".join(line for each in blocks for line in each.block.lines)
-        yield walk_of_page(document, blocks, _best_pool(text, same, docs, document), docs, live)
+        yield walk_of_page(document, blocks, _best_pool(text, same, document), docs, live)
 
 
 def _has_live_commands(walk: Walk) -> bool:
@@ -77,7 +77,7 @@ def plain_walks(
                     fix = "Put the comment `pooldocs: run` above each block to run. No other block is run."
                     findings.append(Finding(Code.NO_WALK, document.path, 1, "This page has nothing to run.", fix))
             elif is_named:
-                pool = _best_pool(document.shown, docs.choice_for(document, pools, only).of_file, docs, document)
+                pool = _best_pool(document.shown, docs.choice_for(document, pools, only).of_file, document)
                 walks.append(walk_of_job(document, pool, docs.start, copies))
         except BadInput as problem:
             findings += problem.findings

@@ -113,7 +113,7 @@ class _Runner:
     def waiting(self) -> Iterator[tuple[_Attempt, QueuedJob]]:
         """Yield the jobs that have not started, and note the scheduler's reason for each."""
         by_folder = {str(attempt.folder): attempt for attempt in self.open if attempt.process}
-        for job in self.scheduler.jobs(_call, str(self.folder)):
+        for job in self.scheduler.follow(_call, str(self.folder)):
             if job.state in ("idle", "held") and (attempt := by_folder.get(job.folder)):
                 what = "was held" if job.state == "held" else "did not start in time"
                 attempt.reason = f"its job {what}" + (f" ({printable(job.reason)})" if job.reason else "")

@@ -8,7 +8,7 @@ from pooldocs.base.regex import regex
 from pooldocs.languages import host_lists
 from pooldocs.pool.inventory import Environment, Host, Pool
 from pooldocs.schedulers import scheduler_of
-from pooldocs.tutorial import Run, Save, Scope, Step, Walk, action_of, is_taken
+from pooldocs.tutorial import Run, Save, Scope, Step, Walk
 from pooldocs.tutorial.records.format import Facts, RecordKind
 from pooldocs.tutorial.records.stated_facts import keys_of
 
@@ -72,17 +72,13 @@ def hosts_seen(step: Step, output: str, walk: Walk, facts: Facts) -> list[Host]:
     return list(dict.fromkeys(seen))
 
 
-def _taken(walk: Walk, scope: Scope) -> list[Save | Run]:
-    return [action for step in walk.steps if is_taken(step, scope) and (action := action_of(step))]
-
-
 def _text(walk: Walk, scope: Scope) -> str:
-    return "\n".join(action.text for action in _taken(walk, scope))
+    return "\n".join(action.text for action in walk.actions_in(scope))
 
 
 def _host_of_job(walk: Walk, facts: Facts, scope: Scope) -> Host | None:
     """Return the host that the job reported, or else the one that the walk is meant for."""
-    needs_worker = walk.uses_gpus or any(action.place.role == "worker" for action in _taken(walk, scope))
+    needs_worker = walk.uses_gpus or any(action.place.role == "worker" for action in walk.actions_in(scope))
     return (facts.host and walk.pool.find_host(facts.host)) or (walk.worker if needs_worker else None)
 
 
@@ -103,7 +99,7 @@ def _partitions_seen(walk: Walk, job_host: Host | None, scope: Scope, output: st
     pool, text = walk.pool, _text(walk, scope)
     if pool.default_partition is None or re.search(scheduler_of(pool).SURVEY, text):
         return None
-    hosts = [job_host, *(pool.hosts[name] for action in _taken(walk, scope) for name in action.place.hosts)]
+    hosts = [job_host, *(pool.hosts[name] for action in walk.actions_in(scope) for name in action.place.hosts)]
     used = {pool.default_partition.name, *(name for host in hosts if host for name in host.partitions)}
     words = _words(f"{text}\n{output}") | _words(re.sub(r"(?<=\s)-p", " ", text))  # as in `-pgpu`
     return [name for name in pool.partitions.by_name if name in used or _words(name) <= words]
