@@ -14,7 +14,7 @@ from pooldocs.run.name_columns import Line, lines_of
 from pooldocs.schedulers.protocol import People
 from pooldocs.tutorial import Walk
 
-USER, ACCOUNT, OTHER_USER = "member", "our-lab", "someone"  # the first two are the same as in a rehearsal
+USER, ACCOUNT, OTHER_USER = "member", "our-lab", "someone"  # a rehearsal has the same user and account
 _FIRST_OWN_GID = 1000  # lower numbers belong to the system's groups
 _SQUEUE_WIDTH = 8  # squeue cuts a user's name at this width by default, and does not mark the cut
 _ORDINARY = frozenset(Path(__file__).with_name("ordinary_names.txt").read_text().split())
@@ -40,7 +40,7 @@ def own_identity() -> Identity:
         logins.append(entry.pw_name)
         homes.append(Path(entry.pw_dir))
         fields = entry.pw_gecos.split(",")
-        # the field may be written as "Curie, Marie"
+        # The name may be written as "Curie, Marie".
         full_name = fields[0] if " " in fields[0] else " ".join(fields[:2])
     for gid in {os.getgid(), *os.getgroups()}:
         with suppress(KeyError):

@@ -18,7 +18,7 @@ LARGEST = Size(nodes=2, cpus=128, gpus=4, minutes=4 * 60)
 
 
 @dataclass(frozen=True)
-class Request:
+class PlannedJob:
     file: str
     line: int
     size: Size
@@ -66,7 +66,7 @@ def _unseen_submissions(snippet: Snippet, walk: Walk) -> Iterator[int]:
             yield command.words[0].line
 
 
-def requests_of(walk: Walk) -> Iterator[Request]:
+def requests_of(walk: Walk) -> Iterator[PlannedJob]:
     scheduler, pool = scheduler_of(walk.pool), walk.pool
     for snippet in _snippets(walk):
 
@@ -80,9 +80,11 @@ def requests_of(walk: Walk) -> Iterator[Request]:
             for match in scheduler.match(text, snippet.path, pool) if scheduler.has_request(text) else ():
                 size = scheduler.size_of(match, pool)
                 if match.jobs or size != Size():  # otherwise it only submits a file, which is a request of its own
-                    yield Request(walk.page, line_in_page(first + match.line - 1), size, match.jobs or 1, match.hosts)
+                    yield PlannedJob(
+                        walk.page, line_in_page(first + match.line - 1), size, match.jobs or 1, match.hosts
+                    )
         for line in _unseen_submissions(snippet, walk):
-            yield Request(walk.page, line_in_page(line), Size(is_certain=False))
+            yield PlannedJob(walk.page, line_in_page(line), Size(is_certain=False))
 
 
 def refusals_of(walk: Walk) -> Iterator[Finding]:

@@ -28,7 +28,7 @@ class Stopped(Exception):
     def __init__(self, why: str, no_answer: bool = False, job_id: str = "") -> None:
         super().__init__(why)
         self.no_answer = no_answer
-        self.job_id = job_id  # of the job that is the cause, if one is
+        self.job_id = job_id  # the job that is the cause, if there is one
         self.output = ""
 
 

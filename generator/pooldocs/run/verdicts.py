@@ -11,7 +11,7 @@ def _why_failed(action: Save | Run, reply: Reply, provoked: bool) -> str:
     """Return why a step failed, or an empty string if it passed."""
     wanted, position = action.exit if isinstance(action, Run) else 0, 0
     if reply.status != wanted and not provoked:
-        # bash then names our wrapper, and the output names the line
+        # For typed lines, bash names our wrapper as the failed command, and the output names the line.
         is_typed = isinstance(action, Run) and action.typed
         is_in_a_function = reply.failed_command.startswith("return $")  # such as `module`
         command = f"`{reply.failed_command}`" if reply.failed_command and not (is_typed or is_in_a_function) else "it"

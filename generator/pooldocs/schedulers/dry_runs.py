@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     outcome: Outcome
     message: str = ""  # why it was refused, in the site's own words, or why there is no answer
     is_out_of_reach: bool = False  # further questions would get no answer either
-    line: int | None = None  # of the part of the request that was refused
+    line: int | None = None  # the line of the part of the request that was refused
     cause: str = ""  # the name of the option or command on that line
 
 

@@ -17,6 +17,7 @@ T = TypeVar("T")
 QUERY_GPUS = "nvidia-smi --query-gpu=name,uuid,memory.total,driver_version,compute_cap --format=csv"
 _LAST_WITHOUT_COMPUTE_CAP = "470"
 LIST_GPUS = "nvidia-smi -L"
+_ONE_HOST = "Give sync the output of one host at a time."
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ class SeenHost:
     cpus: int | None = None
     memory: Memory | None = None
     partitions: tuple[str, ...] | None = None
-    version: str | None = None  # of the scheduler
+    version: str | None = None  # the scheduler's version
     remark: str = ""  # a doubt that the user should hear of
     arch: str | None = None
     features: tuple[str, ...] | None = None
@@ -91,6 +92,10 @@ def same_size(one: int, other: int) -> bool:
     return abs(one - other) <= RESERVED * max(one, other)
 
 
+def bad_output(file: str, line: int, message: str, fix: str = _ONE_HOST) -> BadInput:
+    return BadInput(Finding(Code.BAD_OUTPUT, file, line, message, fix))
+
+
 def truncated(file: str, line: int, what: str, command: str) -> BadInput:
     message = f"This output is truncated: {what}."
     return BadInput(Finding(Code.TRUNCATED, file, line, message, f"Save the whole output of `{command}` again."))
@@ -102,7 +107,7 @@ def required(parse: Callable[[str], T], text: object, what: str, file: str, line
         return parse(str(text))
     except ValueError as problem:
         shown = repr(str(text)[:80])
-        raise BadInput(Finding(Code.BAD_OUTPUT, file, line, f"Cannot use {shown} as {what}.", str(problem))) from None
+        raise bad_output(file, line, f"Cannot use {shown} as {what}.", str(problem)) from None
 
 
 def optional(parse: Callable[[str], T], text: object) -> T | None:

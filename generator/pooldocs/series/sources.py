@@ -33,7 +33,7 @@ _ALWAYS_EXCLUDED = (".*", "/templates/")  # as in MkDocs
 _QUOTED = regex(r"""["']([^"'\n]+)(?=["'])""")
 _USES_BLOCKS = regex(r"\{%[-+]?\s*(?:block|extends)\s")
 _EXTENDS_SERIES = regex(rf"""\{{%[-+]?\s*extends\s*["']{series.PARENTS}""")
-_LEAST_LIKENESS = 0.75  # of a snippet's name to a missing one, for a suggestion
+_LEAST_LIKENESS = 0.75  # a snippet is suggested if its name is this similar to the missing one
 
 
 def for_scheduler(path: str, scheduler: str) -> str:
@@ -54,7 +54,7 @@ class Settings:
     pages: Sequence[str] = ("*",)
     excluded: "GitIgnoreSpec | None" = None
     drafts: "GitIgnoreSpec | None" = None  # only where drafts are hidden
-    baseline: str | None = None  # of the findings in plain pages
+    baseline: str | None = None  # the file of accepted findings in plain pages
     unlisted: "GitIgnoreSpec | None" = None  # `not_in_nav`
     selection: series.Selection | None = None
 

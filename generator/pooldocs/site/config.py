@@ -101,7 +101,7 @@ def _merged(parent: Any, child: Any) -> Any:
 
 
 def _tree(path: Path, site: Path, read: list[str]) -> dict[str, Any]:
-    """`read` has the files that inherit from this one, and gets this one and those that it inherits from."""
+    """Return a file's settings, merged with those that it inherits. Each file that is read is added to `read`."""
     file = os.path.relpath(path, site)
     tree = parse_nodes(read_text(path, file), file).value or {}
     if not isinstance(tree, dict) or any((site / child).resolve() == path.resolve() for child in read):

@@ -85,7 +85,7 @@ class Site:
         return moved_to_causes({finding: PageAndWalk(page, walk)}, self.inventory, self.sources)[0]
 
     def publish(self) -> Publication:
-        """Raises BadInput if there is any error."""
+        """Return the site's Markdown and downloads. Raises BadInput if there is any error."""
         if failures := errors(self.findings):
             raise BadInput(*failures)
         return publish(self.pages, self.records, self.inventory)
@@ -105,7 +105,7 @@ def _without_allowed(findings: Iterable[Finding], site: Site, cache: Cache) -> l
 
 
 def _without_allowable(findings: list[Finding], site: Site, cache: Cache) -> list[Finding]:
-    """A comment can allow any finding about an example, but few errors about the site itself."""
+    """Leave out the findings about the site itself that a comment allows. Only a few codes can be allowed."""
     allowable = (finding for finding in findings if finding.code.row.allowable)
     return [*(each for each in findings if not each.code.row.allowable), *_without_allowed(allowable, site, cache)]
 
@@ -187,7 +187,7 @@ def _findings(site: Site, unreadable: list[Finding], cache: Cache, inquiry: Inqu
 
 
 def _one_per_cause(findings: list[Finding]) -> list[Finding]:
-    """A snippet is checked once for each test run that shows it, but a mistake on one of its lines is one mistake."""
+    """Return one finding for each mistake, although a snippet is checked once for each test run that shows it."""
     first: dict[object, Finding] = {}
     for finding in findings:
         fault = finding.code if finding.code.row.per_walk and not finding.origins else finding.cause

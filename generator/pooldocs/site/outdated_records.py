@@ -15,7 +15,7 @@ from pooldocs.tutorial import Page, Walk
 from pooldocs.tutorial.records import Record, Records, basis_2, basis_3, record_file, status_of
 from pooldocs.tutorial.records.stated_facts import digest, keys_of
 
-_FROM_THE_PAGE = {"steps", "set-up"}  # any other change that outdates a record is in the inventory
+_CHANGES_IN_A_PAGE = {"steps", "set-up"}  # any other change that outdates a record is in the inventory
 _CALL = regex(r"\{\{\s*(?:run|save)\(.*|\bprovoke=\S+|\blook_for=\S+")
 
 
@@ -75,23 +75,15 @@ def _cause(
 def expired_records(
     pages: Sequence[Page], records: Records, sources: Sources, inventory: Inventory, lock: series.Lock | None
 ) -> Iterator[Finding]:
-    for page in pages:
-        for walk in (walk for walk in page.walks if walk.steps):
-            for record, changed in status_of(walk, records).expired:
-                why, is_release = "", False
-                if _FROM_THE_PAGE.intersection(changed):
-                    why, is_release = _cause(page, walk, record, sources, inventory, lock)
-                message = f"The {record.kind} record of {walk.name} is out of date: the {listed(changed)} changed."
-                options = "--live --record" if record.kind == "live" else "--record"
-                fix = f"Run `pooldocs test {options} {walk.page}`."
-                is_excused = is_release and _FROM_THE_PAGE.issuperset(changed)
-                file = record_file(walk, record.kind)
-                yield Finding(
-                    Code.OUT_OF_DATE,
-                    file,
-                    1,
-                    f"{message} {why}".strip(),
-                    fix,
-                    from_release=is_excused,
-                    subject=walk.name,
-                )
+    tested = [(page, walk) for page in pages for walk in page.walks if walk.steps]
+    for page, walk in tested:
+        for record, changed in status_of(walk, records).expired:
+            why, is_release = "", False
+            if _CHANGES_IN_A_PAGE.intersection(changed):
+                why, is_release = _cause(page, walk, record, sources, inventory, lock)
+            message = f"The {record.kind} record of {walk.name} is out of date: the {listed(changed)} changed. {why}"
+            options = "--live --record" if record.kind == "live" else "--record"
+            fix = f"Run `pooldocs test {options} {walk.page}`."
+            is_excused = is_release and _CHANGES_IN_A_PAGE.issuperset(changed)
+            file = record_file(walk, record.kind)
+            yield Finding(Code.OUT_OF_DATE, file, 1, message.strip(), fix, from_release=is_excused, subject=walk.name)

@@ -68,7 +68,7 @@ def _findings_by_page(site: Site) -> dict[str, list[Finding]]:
 def _notices(
     own: Mapping[str, Sequence[Finding]], general: Sequence[Finding], templates: Collection[str]
 ) -> dict[str, Notice]:
-    """The general findings concern the templates. Other pages show only the errors among them, and stay readable."""
+    """Return each page's notice. A page that is no template shows only the general errors, and stays readable."""
     notices = {}
     for uri in {*own, *templates}:
         findings = own.get(uri, ())

@@ -18,12 +18,12 @@ from pooldocs.pool.inventory import Gpu, Host, Pool, Sharing
 from pooldocs.schedulers import scheduler_of
 from pooldocs.schedulers.observation import Observation, SeenGpu, SeenHost, query_gpus
 from pooldocs.sync import gpus, name_matching
+from pooldocs.sync.cluster_rules import RulesComparer
 from pooldocs.sync.differences import Comparison, Difference
 from pooldocs.sync.draft import Draft
 from pooldocs.sync.gpu_pairing import Pairing, is_replaced, pair, with_siblings_named
 from pooldocs.sync.host_keys import fact_differences, keys_of, same_version, with_own_hostnames
 from pooldocs.sync.identical_gpus import AmbiguousGpus
-from pooldocs.sync.partitions import RulesComparer
 from pooldocs.sync.retired import with_retired_names
 from pooldocs.sync.sharing import compare_sharing, keys_for
 

@@ -12,7 +12,7 @@ from pooldocs.schedulers.observation import SeenGpu, same_size
 
 PairingRule = Callable[[Gpu, SeenGpu], object]
 
-# a driver gives these names to a GPU that is newer than itself
+# A driver gives these names to a GPU that is newer than itself.
 _UNNAMED_BY_DRIVER = ("Graphics Device", "NVIDIA Graphics Device")
 
 
@@ -22,6 +22,11 @@ class Pairing:
     unseen: list[Gpu]
     new: list[SeenGpu]
     is_ambiguous: bool = False  # models were seen, and nothing tells which GPU type each has
+
+
+def whole_model_key(name: str) -> str:
+    """Return the key of a GPU's model. For a MIG instance, it is that of the physical GPU."""
+    return model_key(name.partition(" MIG ")[0])
 
 
 def same_model(card: Gpu, seen: SeenGpu) -> bool:
@@ -70,8 +75,7 @@ def _may_be_its_model(card: Gpu, seen: SeenGpu) -> bool:
 
 
 def _fits_its_type(card: Gpu, seen: SeenGpu) -> bool:
-    whole = model_key((seen.name or "").partition(" MIG ")[0])
-    return _may_be_its_model(card, seen) and whole in map(model_key, card.type_facts.models)
+    return _may_be_its_model(card, seen) and whole_model_key(seen.name or "") in map(model_key, card.type_facts.models)
 
 
 def _gains_its_type(card: Gpu, seen: SeenGpu) -> bool:
@@ -126,7 +130,7 @@ def _without_split_cards(pairing: Pairing) -> Pairing:
     """Drop the physical GPUs that a source shows in place of MIG instances that it cannot name."""
     wholes = {model_key(one.name) for one in pairing.new if one.name and one.split is not False}
     instances = [card for card in pairing.unseen if card.instance]
-    parents = {card: model_key(card.name.partition(" MIG ")[0]) for card in instances if card.is_named}
+    parents = {card: whole_model_key(card.name) for card in instances if card.is_named}
     split = wholes if len(parents) < len(instances) else wholes.intersection(parents.values())
     new = [one for one in pairing.new if not (one.name and one.split is not False and model_key(one.name) in split)]
     return replace(pairing, unseen=[card for card in pairing.unseen if parents.get(card) not in split], new=new)

@@ -16,6 +16,7 @@ from pooldocs.schedulers.observation import (
     Observation,
     SeenGpu,
     SeenHost,
+    bad_output,
     optional,
     required,
     same_size,
@@ -33,12 +34,6 @@ _ABSENT = re.compile(r"(\[.*\]|n/a|not supported|.*deprecated.*|)", re.IGNORECAS
 _LISTED = re.compile(r"GPU +\d+: +(.+) \(UUID: (\S+)\)", re.IGNORECASE)
 _INSTANCE = re.compile(r"MIG +(\S+) +Device +\d+: \(UUID: (\S+)\)", re.IGNORECASE)
 _MAX_LINE = 20_000
-
-
-def _bad_output(
-    file: str, line: int, message: str, fix: str = "Give sync the output of one host at a time."
-) -> BadInput:
-    return BadInput(Finding(Code.BAD_OUTPUT, file, line, message, fix))
 
 
 def _cell(row: Row, column: str, parse: Callable[[str], T], file: str, line: int) -> T | None:
@@ -65,7 +60,7 @@ def _host(rows: list[tuple[Row, int]], total: int | None, file: str) -> Observat
             drivers.setdefault(driver, line)
     if len(drivers) > 1:
         message = f"One host has one driver, and this has {' and '.join(list(drivers)[:2])}."
-        raise _bad_output(file, max(drivers.values()), message, "Give sync one host's whole output.")
+        raise bad_output(file, max(drivers.values()), message, "Give sync one host's whole output.")
     partial = len(cards) < (total or 0)
     return Observation(file, (SeenHost(None, tuple(cards.values()), partial, next(iter(drivers), None)),))
 
@@ -102,15 +97,15 @@ def _rows(lines: list[str], first: int, columns: list[str], separator: str, file
         if not any(cells) or line.startswith(("#", "WARNING:")):
             continue
         if [_column(cell) for cell in cells[: len(columns)]] == columns:
-            raise _bad_output(file, number, "A second output starts here.")
+            raise bad_output(file, number, "A second output starts here.")
         if len(cells) < len(columns) and number == last:
             raise truncated(file, number, f"its last row has {len(cells)} of {len(columns)} columns", QUERY_GPUS)
         if len(cells) < len(columns) or any(cells[len(columns) :]):
             message = f"This row has {len(cells)} columns, and the header has {len(columns)}."
-            raise _bad_output(file, number, message, f"Save the output of `{QUERY_GPUS}` again.")
+            raise bad_output(file, number, message, f"Save the output of `{QUERY_GPUS}` again.")
         row = dict(zip(columns, cells, strict=False))
         if "name" in row and not row["name"]:
-            raise _bad_output(file, number, "This row names no GPU.", "Fill it in, or remove it.")
+            raise bad_output(file, number, "This row names no GPU.", "Fill it in, or remove it.")
         yield row, number
 
 
@@ -154,15 +149,15 @@ def _read_xml(text: str, start: int, file: str) -> Observation:
     save_again = f"Save the output of `{command}` again."
     if (entity := text.find("<!ENTITY")) >= 0:
         message = "This XML declares entities, which nvidia-smi never does."
-        raise _bad_output(file, text.count("\n", 0, entity) + 1, message, save_again)
+        raise bad_output(file, text.count("\n", 0, entity) + 1, message, save_again)
     if not (end := re.compile(r"</nvidia_smi_log\s*>").search(text, start)):
         raise truncated(file, text.rstrip().count("\n") + 1, "its XML does not end", command)
     if "<nvidia_smi_log" in text[end.end() :]:
-        raise _bad_output(file, line, "This holds several outputs.")
+        raise bad_output(file, line, "This holds several outputs.")
     try:
         log = ElementTree.fromstring(text[start : end.end()])  # start at the root element, so that no DTD is read
     except ElementTree.ParseError as problem:
-        raise _bad_output(file, line + problem.position[0] - 1, "The XML is damaged here.", save_again) from None
+        raise bad_output(file, line + problem.position[0] - 1, "The XML is damaged here.", save_again) from None
     paths = {"name": "product_name", "uuid": "uuid", "memory.total": "fb_memory_usage/total"}
     paths["mig.mode.current"] = "mig_mode/current_mig"
     drivers = (optional(values.driver, log.findtext(tag)) for tag in ("driver_version", "kmd_version"))
@@ -194,12 +189,12 @@ def _read_list(text: str, file: str) -> Observation:
         elif re.match(r"GPU \d|MIG \d|(G|GP|GPU|M|MI|MIG)$", line):
             raise truncated(file, number, "this line does not end in a UUID", LIST_GPUS)
     if len(set(numbers)) < len(numbers):
-        raise _bad_output(file, 1, "This holds several outputs.")
+        raise bad_output(file, 1, "This holds several outputs.")
     return Observation(file, (SeenHost(None, tuple(cards), partial=max(numbers, default=1) >= len(numbers)),))
 
 
 def read(text: str, command: str, file: str) -> Observation | None:
-    """Return None unless the text is nvidia-smi's output. `command` is what was typed at a prompt pasted with it."""
+    """Read nvidia-smi's output, or return None for other text. `command` is what was typed at a pasted prompt."""
     if (start := text.find("<nvidia_smi_log")) >= 0:
         return _read_xml(text, start, file)
     if re.search(r"(?m)^[ \t]*+GPU +\d+: ", text):

@@ -20,13 +20,13 @@ def _names(pool: Pool) -> dict[str, Iterable[str]]:
 
 
 def _models(pool: Pool) -> dict[str, catalog.Designation]:
-    """A GPU whose model is not known goes by its Slurm type."""
+    """Return the pool's GPU models by name. A GPU whose model is not known goes by its Slurm type."""
     names = (gpu.name if gpu.is_named else gpu.gres or "" for gpu in pool.cards)
     return {name: model for name in names if "," not in name and (model := catalog.designation_of(name))}
 
 
 def _wanted_models(items: list[str], before: Pool, after: Pool) -> list[str]:
-    """A model is not gone if it only has a fuller name now."""
+    """Return the new list of retired GPU models. A model is not gone if it only has a fuller name now."""
     present = set(_models(after).values())
     gone = [name for name, model in _models(before).items() if not any(map(model.fits, present))]
     back = present - set(_models(before).values())

@@ -16,7 +16,7 @@ from pooldocs.pool import catalog
 from pooldocs.pool.inventory.installed import Package
 from pooldocs.pool.inventory.launch import Launch, shell
 
-# each release of these requires one release of torch, and comes from the same index
+# Each release of these packages requires one release of torch, and comes from the same index.
 BUILT_WITH_TORCH = ("torchvision", "torchaudio")
 _FOR_PYTHON = regex(r"python|conda|mamba|forge|torch|tensorflow|jax|keras|^py-", re.IGNORECASE)
 _CUDA_TOOLKIT = regex(r"(?:.*/)?cuda(?:-?toolkit)?(?:[/-](\d\d\.\d)\b.*|/.*)?", re.IGNORECASE)

@@ -76,15 +76,9 @@ class EnvironmentReader:
         return next(written, None) or next(tagged, None)
 
     def _mistake(self, code: Code, key: str, message: str, fix: str) -> Finding:
-        line = self.line(key) if key else self.line()
-        return Finding(
-            code,
-            self.file,
-            line,
-            f"{self.key_path}{'.' if key else ''}{key}: {message}",
-            fix,
-            subject=f"{self.key_path}.{key}".rstrip("."),
-        )
+        """Return a finding at one of the environment's keys, or at the environment itself if `key` is empty."""
+        line, path = (self.line(key), f"{self.key_path}.{key}") if key else (self.line(), self.key_path)
+        return Finding(code, self.file, line, f"{path}: {message}", fix, subject=path)
 
     def _places(self) -> list[LaunchKind]:
         return [kind for kind in _PLACES if getattr(self.entry, kind)]
@@ -131,15 +125,8 @@ class EnvironmentReader:
     def _package_mistakes(self) -> Iterator[Finding]:
         entry = self.entry
         if entry.python and not (entry.torch or "packages" in vars(entry)):
-            message = f"{self.key_path}.torch is missing."
-            yield Finding(
-                Code.MISSING_KEY,
-                self.file,
-                self.line(),
-                message,
-                "Add `torch:`, or `packages:`.",
-                subject=self.key_path,
-            )
+            message, fix = f"{self.key_path}.torch is missing.", "Add `torch:`, or `packages:`."
+            yield Finding(Code.MISSING_KEY, self.file, self.line(), message, fix, subject=self.key_path)
         frameworks = [each for each in self._requirements if catalog.framework_of(each)]
         for same in grouped(frameworks, lambda requirement: requirement.name):
             if len(same) > 1:

@@ -66,7 +66,7 @@ def provide(sources: Sequence[EnvironmentSource], system: BaseSystem) -> Provisi
     """Set up Apptainer and the images of these environments. Raises NoAnswer if one cannot be unpacked."""
     environments = [source.env for source in sources]
     programs = dict.fromkeys(["/usr/bin/apptainer", "/usr/bin/singularity"], (KIT / "apptainer").read_text())
-    # `--nv` uses the libraries that the linker knows
+    # Apptainer's `--nv` brings the driver's libraries only if the linker knows them.
     provision = Provision(files=programs, libraries=[f"{INSIDE}/driver"])
     provision.commands.append(
         "mkdir -p /var/lib/apptainer/mnt/session /run/pooldocs\ntouch /etc/localtime /etc/pip.conf"

@@ -83,7 +83,7 @@ class LocalEnvironment:
         return {name: ":".join(map(host_files.inside, value.split(":"))) for name, value in own}
 
     @property
-    def has_systems_python(self) -> bool:
+    def has_system_python(self) -> bool:
         return not self.is_image and self._python.parent.parent in SYSTEM
 
     def _replacement_bin(self) -> Path:
@@ -108,7 +108,7 @@ class LocalEnvironment:
         hosts = [f"{host_files.HOSTS_USR}/{name}" for name in (f"lib/{triplet}", "lib64", "local/lib")]
         provision = Provision({"usr": Path("/usr")}, spare_libraries=[f"/usr/lib/{triplet}", *hosts])
         provision.add(host_files.mounted(self._roots))
-        if not self.has_systems_python:
+        if not self.has_system_python:
             cover = self._replacement_bin()
             provision.mounts[cover.name] = cover
             provision.binds[str(self._python.parent)] = cover.name

@@ -65,7 +65,7 @@ def provide(sources: Sequence[EnvironmentSource]) -> Provision:
                 lines[module].append(setting("PATH", f"{_SOFTWARE}/{module}/bin"))
         if isinstance(source, LocalEnvironment):
             lines[main] += (setting(*pair) for pair in source.variables.items())
-            if source.has_systems_python:
+            if source.has_system_python:
                 files |= {f"{_SOFTWARE}/{main}/bin/{name}": source.interpreter for name in ("python", "python3")}
                 lines[main].append(setting("PATH", f"{_SOFTWARE}/{main}/bin"))
         elif launch.kind == "modules":

@@ -121,7 +121,7 @@ class PinnedEnvironment:
         python = Path(_find_python(self._version, report)).resolve()
         options = ["--compile-bytecode", "--python", str(python), "--target", str(folder / "packages")]
         if self.env.index:
-            # pip does the same
+            # Like pip, take the best version from either index.
             options += ["--extra-index-url", self.env.index, "--index-strategy", "unsafe-best-match"]
         advice = "Check its pins and `python_version`, the network, and that pooldocs was installed with `[rehearsal]`."
         command = uv("pip", "install", *options, "--", *self._requirements)

@@ -126,7 +126,9 @@ class SiteSoftware:
         return [*(modules.setting(*pair) for pair in variables.items()), modules.setting("PATH", folder)]
 
     def _stand_in_module(self, name: str, folder: str, provision: Provision) -> list[str]:
-        """Without `programs` in the inventory, any command that the rehearsal lacks may be the module's."""
+        """Return the lines of a module that has only placeholders for its programs.
+
+        Without `programs` in the inventory, any command that the rehearsal lacks may be the module's."""
         owners = [env for env in self._pool.environments if name in env.launch.modules]
         if owners and all(env.programs for env in owners):
             programs = [program for env in owners for program in env.programs]

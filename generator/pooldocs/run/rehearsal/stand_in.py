@@ -58,7 +58,7 @@ def host_mounts(name: str) -> dict[str, Path]:
     return mounts
 
 
-def _is_the_hosts(requirement: Requirement) -> bool:
+def _is_met_by_the_host(requirement: Requirement) -> bool:
     name = canonicalize_name(requirement.name)
     if name not in HOST_PACKAGES or requirement.url:
         return False
@@ -81,7 +81,9 @@ class StandIn:
     @property
     def to_install(self) -> list[str]:
         """The requirements that the cache must hold, in their versions for the CPU."""
-        others = [each for each in self.env.requirements if not catalog.framework_of(each) and not _is_the_hosts(each)]
+        others = [
+            each for each in self.env.requirements if not catalog.framework_of(each) and not _is_met_by_the_host(each)
+        ]
         builds = [build for build in self.env.builds if build.framework != catalog.TORCH]
         return sorted([*map(str, others), *(f"{build.framework.name}=={build.release}" for build in builds)])
 
@@ -101,7 +103,7 @@ class StandIn:
     @property
     def _from_the_host(self) -> list[str]:
         """The packages taken from this machine. A shared PyTorch usually has NumPy, but a user's own may not."""
-        names = {canonicalize_name(each.name) for each in self.env.requirements if _is_the_hosts(each)} | {"pip"}
+        names = {canonicalize_name(each.name) for each in self.env.requirements if _is_met_by_the_host(each)} | {"pip"}
         wanted = {*names, "numpy"} if self.env.torch and not self.env.launch.own else names
         return [name for name in HOST_PACKAGES if name in wanted]
 
@@ -120,7 +122,7 @@ class StandIn:
         """Return the version that stands in for a requirement, and its folder inside the sandbox."""
         framework = catalog.framework_of(requirement)
         build = self.env.build_of(framework) if framework else None
-        if _is_the_hosts(requirement):
+        if _is_met_by_the_host(requirement):
             name = canonicalize_name(requirement.name)
             return str(build) if build else metadata.version(name), f"{INSIDE}/packages/{name}"
         if not self.installed:
@@ -137,7 +139,7 @@ class StandIn:
 
 def _install(env: Environment, requirements: Iterable[str], report: Report, folder: Path) -> None:
     with tempfile.NamedTemporaryFile("w") as overrides:
-        # packages that require torch use this machine's
+        # Packages that require torch use this machine's.
         overrides.write("torch; sys_platform == 'never'" if env.torch else "")
         overrides.flush()
         options = ["--compile-bytecode", "--python", sys.executable, "--override", overrides.name]

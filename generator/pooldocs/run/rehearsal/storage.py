@@ -11,7 +11,7 @@ from pooldocs.run.rehearsal.sandbox import HOME, SHARED, USER
 JOB_FOLDERS = "/etc/pooldocs/job-folders.sh"  # a scheduler's task prolog reads this
 # All machines see /home anyway, /tmp is each one's own, and a mount would hide the system's files in the others.
 _NOT_MOUNTED = re.compile(r"|/opt|/var|/usr/local|/usr|/(home|tmp|etc)(/.*)?")
-_OF_THE_SANDBOX = re.compile(r"PATH|LD_.*|SHELL|BASH_ENV|MODULEPATH|LMOD_.*|SLURM_CONF.*|CONDOR_CONFIG")
+_SANDBOX_VARIABLE = re.compile(r"PATH|LD_.*|SHELL|BASH_ENV|MODULEPATH|LMOD_.*|SLURM_CONF.*|CONDOR_CONFIG")
 _ALREADY_SET = {"HOME": HOME, "USER": USER, "LOGNAME": USER}
 
 
@@ -24,13 +24,13 @@ def _variables(pool: Pool) -> dict[str, str]:
     """Return the site's variables, and invent a value for each other one in a path.
 
     One that begins a path, such as `$SCRATCH`, is a shared folder."""
-    stated = {name: value for name, value in pool.variables.items() if not _OF_THE_SANDBOX.fullmatch(name)}
+    stated = {name: value for name, value in pool.variables.items() if not _SANDBOX_VARIABLE.fullmatch(name)}
     values: dict[str, str] = {}
     for path in [*_lasting_paths(pool), *stated.values()]:
         for found in paths.VARIABLE.finditer(path):
             name = found[1] or found[2]
             values.setdefault(name, name.lower() if found.start() else f"{SHARED}/{name.lower()}")
-    values = {name: value for name, value in values.items() if not _OF_THE_SANDBOX.fullmatch(name)} | _ALREADY_SET
+    values = {name: value for name, value in values.items() if not _SANDBOX_VARIABLE.fullmatch(name)} | _ALREADY_SET
     for name, value in stated.items():
         values[name] = _filled(value, values)
     return values | _ALREADY_SET

@@ -68,7 +68,7 @@ def _pointers(packages: PackageSource) -> Iterator[_Wheel]:
         yield wheel
         if name == "numpy" and packages.env.needs_numpy_1:
             yield replace(wheel, version=_LAST_NUMPY_1)
-        # also offer another release, so that a page can replace the pin
+        # Offer another release too, so that a page can replace the pin.
         if framework := catalog.framework_of(requirement):
             others = (build.release for build in catalog.builds(framework) if not version.startswith(build.release))
             yield replace(wheel, version=list(others)[-1], extras=())

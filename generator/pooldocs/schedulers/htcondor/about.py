@@ -10,7 +10,7 @@ from pooldocs.languages.values import Written
 from pooldocs.pool.inventory import Environment, Host, Model, Pool
 from pooldocs.schedulers.htcondor.gpu_constraints import fitted_job
 from pooldocs.schedulers.htcondor.site_lines import lines_for
-from pooldocs.schedulers.htcondor.sizing import Fitted, fitted
+from pooldocs.schedulers.htcondor.sizing import FittedSize, fitted
 from pooldocs.schedulers.protocol import NoRoom
 from pooldocs.schedulers.requests import Requests, demand_of, size_of
 
@@ -26,7 +26,7 @@ class Submit:
     env: Environment | None
     _requests: Requests
 
-    def _fitted(self, workers: Sequence[Host], size: dict[str, Any], gpus: int = 0) -> Fitted:
+    def _fitted(self, workers: Sequence[Host], size: dict[str, Any], gpus: int = 0) -> FittedSize:
         """Fit a job to these workers. An inventory without hosts is taken to have one of unknown size."""
         candidates = tuple(workers) if self.pool.hosts else (Host(""),)
         return self._requests.cache.call(fitted, self.pool, candidates, size_of(**size), gpus)

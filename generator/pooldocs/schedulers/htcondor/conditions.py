@@ -58,7 +58,7 @@ class Condition:
         return type(result) in (bool, int, float) and bool(result)
 
 
-class Request:
+class JobConditions:
     """The conditions that one `queue` statement puts on the slot and on each GPU."""
 
     def __init__(self, submission: Submission, file: str, has_shorthands: bool) -> None:

@@ -9,7 +9,7 @@ from pooldocs.pool import compat
 from pooldocs.pool.compat import ONE_CARD, Demand, JobSize
 from pooldocs.pool.inventory import Environment, Gpu, Host, Kind, Model, Pool
 from pooldocs.schedulers.htcondor.site_lines import job_lines
-from pooldocs.schedulers.htcondor.sizing import Fitted, fitted
+from pooldocs.schedulers.htcondor.sizing import FittedSize, fitted
 from pooldocs.schedulers.htcondor.versions import describes_instances
 from pooldocs.schedulers.protocol import NoRoom, Unfenceable
 
@@ -113,7 +113,7 @@ def fence(pool: Pool, env: Environment | None, model: Model | None, demand: Dema
     return Written(" && ".join(dict.fromkeys(texts)) or "true", "submit")
 
 
-def fitted_job(pool: Pool, env: Environment | None, model: Model | None, demand: Demand) -> Fitted:
+def fitted_job(pool: Pool, env: Environment | None, model: Model | None, demand: Demand) -> FittedSize:
     """Return the job, fitted to the workers that have its GPUs. Raises NoRoom."""
     workers = [pool.hosts[name] for name in demand.hosts(env, model or pool)] if demand.nodes == 1 else []
     return fitted(pool, workers, demand.size or JobSize(), demand.cards)

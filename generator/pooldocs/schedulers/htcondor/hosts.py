@@ -18,7 +18,7 @@ from pooldocs.schedulers.htcondor import printed_ads
 from pooldocs.schedulers.htcondor.ads import LEGACY
 from pooldocs.schedulers.htcondor.devices import attribute_of, host_with, ids_in
 from pooldocs.schedulers.htcondor.printed_ads import Ad
-from pooldocs.schedulers.observation import Observation, SeenGpu, SeenHost, optional, required, truncated
+from pooldocs.schedulers.observation import Observation, SeenGpu, SeenHost, bad_output, optional, required, truncated
 
 _DISCOVERY = "condor_gpu_discovery -properties"
 _INSTEAD = "Or save the output of `condor_status -long` on the pool, and give sync that file."
@@ -108,11 +108,7 @@ def _discovered(text: str, file: str) -> Observation:
     ads = printed_ads.from_lines(text, file, _DISCOVERY)
     ad = {name: value for part, _ in ads for name, value in part.items()}
     if len(re.findall(r"(?im)^[ \t]*DetectedGPUs *=", text)) > 1:
-        raise BadInput(
-            Finding(
-                Code.BAD_OUTPUT, file, 1, "This holds several outputs.", "Give sync the output of one host at a time."
-            )
-        )
+        raise bad_output(file, 1, "This holds several outputs.")
     ids, end = ids_in(ad.get("detectedgpus")), text.rstrip().count("\n") + 1
     host = host_with(ids, [ad], file, ads[0][1])
     # GPUs are described one after another, each with its memory. One that has none after one that has was cut off.

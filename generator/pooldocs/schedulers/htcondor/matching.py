@@ -17,7 +17,7 @@ from pooldocs.schedulers.htcondor.versions import has_shorthands, how_to_read_dr
 from pooldocs.schedulers.protocol import Match
 
 if TYPE_CHECKING:
-    from pooldocs.schedulers.htcondor.conditions import Condition, Request
+    from pooldocs.schedulers.htcondor.conditions import Condition, JobConditions
 
 _PER_HOST = {"Machine", "Name", "Id", "DeviceUuid", "GPUs_Id", "GPUs_DeviceUuid"}
 
@@ -32,7 +32,7 @@ def _value(name: str, ads: list[Ad]) -> str:
 
 
 class _Matcher:
-    def __init__(self, request: "Request", pool: Pool, match: Match) -> None:
+    def __init__(self, request: "JobConditions", pool: Pool, match: Match) -> None:
         self.request, self.pool, self.match = request, pool, match
         self.doubts: dict[tuple[int, str], list[str]] = {}
         self.unjudged_policies: dict[str, str] = {}  # by host, the clause of START that cannot be evaluated
@@ -183,7 +183,7 @@ def _inherits(submission: Submission) -> bool:
 def match(text: str, file: str, pool: Pool, first_line: int = 1) -> list[Match]:
     submissions, findings = read_submit_file(text, file, first_line)
     try:
-        from pooldocs.schedulers.htcondor.conditions import Request
+        from pooldocs.schedulers.htcondor.conditions import JobConditions
     except ImportError:
         message = f"Requests to pool {pool.name} are not checked: HTCondor's Python bindings are missing."
         fix = "They exist for Linux only. Run `pooldocs check` there."
@@ -191,7 +191,7 @@ def match(text: str, file: str, pool: Pool, first_line: int = 1) -> list[Match]:
         return [Match(findings=[*findings, missing], jobs=0)]
     matches = []
     for submission in submissions:
-        request = Request(submission, file, has_shorthands(pool))
+        request = JobConditions(submission, file, has_shorthands(pool))
         line = next((condition.line for condition in (*request.on_gpu, *request.on_slot[::-1])), submission.line)
         found = Match(line, request.gpus > 0, files=dict(_inputs(submission)), jobs=submission.jobs, request=submission)
         image = _image(submission)

@@ -9,11 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pooldocs.base.codes import Code
-from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.regex import regex
 from pooldocs.languages.classad import STRING
-from pooldocs.schedulers.observation import truncated
+from pooldocs.schedulers.observation import bad_output, truncated
 
 Ad = dict[str, Any]
 """Names are in lower case. A value is text, or a nested ad."""
@@ -77,7 +75,7 @@ def from_lines(text: str, file: str, command: str) -> list[tuple[Ad, int]]:
             if text.rstrip().endswith(foreign[0].rstrip()) and re.fullmatch(r"\s*\w+\s*", foreign[1]):
                 raise truncated(file, line, "it ends inside a name", command)
             fix = f"Save the output of `{command}` with `>`: a terminal or a mail program may break long lines."
-            raise BadInput(Finding(Code.BAD_OUTPUT, file, line, f"{foreign[1][:80]!r} is not `Name = value`.", fix))
+            raise bad_output(file, line, f"{foreign[1][:80]!r} is not `Name = value`.", fix)
         ads.append(({name.lower(): _value(value) for name, value in _WANTED_LINE.findall(block)}, line))
         last = block
     if ads and _is_open(last.rpartition("\n")[2]):

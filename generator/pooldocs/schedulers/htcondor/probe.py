@@ -8,7 +8,7 @@ from pooldocs.schedulers.htcondor.queue import submit_and_wait
 from pooldocs.schedulers.htcondor.site_lines import job_lines
 from pooldocs.schedulers.probing import HiddenRules, ProbeJob
 
-_MOST_HOSTS = 100  # that one job names
+_MOST_HOSTS = 100  # one job names at most this many hosts
 
 
 def hidden_rules(pool: Pool, say: Callable[[str], None]) -> HiddenRules:

@@ -30,7 +30,9 @@ _TEMPORARY_REFUSAL = regex(
     r"|Failed to connect to (?:local )?queue manager|Failed to fetch ads from).*",
     re.MULTILINE,
 )
-_OF_A_JOB = regex(r"_CONDOR_(?:JOB_|MACHINE_AD|SCRATCH_DIR|SLOT|Assigned|CHIRP_).*|\w+_VISIBLE_DEVICES|TMPDIR|TE?MP")
+_JOB_VARIABLE = regex(
+    r"_CONDOR_(?:JOB_|MACHINE_AD|SCRATCH_DIR|SLOT|Assigned|CHIRP_).*|\w+_VISIBLE_DEVICES|TMPDIR|TE?MP"
+)
 _HISTORY_MARGIN = 3600  # seconds: a job can enter the history a while after its last change of status
 
 
@@ -43,7 +45,7 @@ def tag(folder: str) -> str:
 
 def outside_a_job(variables: Mapping[str, str]) -> dict[str, str]:
     is_in_job = "_CONDOR_JOB_AD" in variables
-    return {name: value for name, value in variables.items() if not (is_in_job and _OF_A_JOB.fullmatch(name))}
+    return {name: value for name, value in variables.items() if not (is_in_job and _JOB_VARIABLE.fullmatch(name))}
 
 
 def temporary_refusal(output: str) -> str:
@@ -72,7 +74,7 @@ def _ended(job: QueuedJob, ad: dict[str, Any]) -> QueuedJob:
 
 
 def _is_starting(ad: dict[str, Any]) -> bool:
-    """A job has the status "running" from the moment of its match, before its worker has told anything about it."""
+    """Tell whether the job's program has yet to begin. Its status is "running" from the moment of its match."""
     has_begun = ad.get("JobCurrentStartExecutingDate", 0) >= ad.get("JobCurrentStartDate", 1)
     return ad["JobUniverse"] == _VANILLA_UNIVERSE and not has_begun
 

@@ -33,11 +33,11 @@ def job_lines(pool: Pool, env: Environment | None) -> str:
     return lines_for(pool, env.arch if env else None)
 
 
-def _one_line(own: str, of_site: str) -> str:
+def _one_line(own: str, site_line: str) -> str:
     """Return the line that stands for two which set one command."""
-    (name, ours), theirs = assignment_in(own), assignment_in(of_site)[1]
+    (name, ours), theirs = assignment_in(own), assignment_in(site_line)[1]
     if name.startswith("request") or ours == "vanilla" or (name == "getenv" and theirs.lower() == "true"):
-        return of_site
+        return site_line
     if name in _LISTS and theirs.lower() != "false":
         items = dict.fromkeys(re.split(r"\s*,\s*", f"{ours},{theirs}"))
         return f"{own.partition('=')[0]}= {', '.join(items)}"
@@ -51,10 +51,10 @@ def reconciled(text: str, pool: Pool) -> str:
     lines = text.split("\n")
     if sum(bool(re.match(r"(?i)queue\b(?!\s*=)", line)) for line in lines) > 1:
         return text  # such a file may change a command on purpose between its jobs
-    for name, of_site in site_commands(pool).items():
+    for name, site_line in site_commands(pool).items():
         setting = [number for number, line in enumerate(lines) if assignment_in(line)[0] == name]
-        if len(setting) == 2 and of_site in (pair := [lines[number] for number in setting]):
-            pair.remove(of_site)
-            lines[setting[0]] = _one_line(pair[0], of_site)
+        if len(setting) == 2 and site_line in (pair := [lines[number] for number in setting]):
+            pair.remove(site_line)
+            lines[setting[0]] = _one_line(pair[0], site_line)
             del lines[setting[1]]
     return "\n".join(lines)

@@ -14,8 +14,8 @@ from pooldocs.schedulers.protocol import NoRoom
 _STEP = 128  # MiB. A worker rounds each request up to a multiple of this, and must then still have so much.
 
 
-class Fitted(NamedTuple):
-    workers: tuple[Host, ...]  # that have room for the job
+class FittedSize(NamedTuple):
+    workers: tuple[Host, ...]  # the workers that have room for the job
     lines: str  # its `request_cpus` and `request_memory`, unless a job line has them
 
 
@@ -47,7 +47,7 @@ def _offer(host: Host, ram: Span, cpus: Span) -> tuple[int, int]:
     return int(mib), min(host.cpus or cpus.wanted, cpus.wanted)
 
 
-def fitted(pool: Pool, workers: Sequence[Host], size: JobSize, gpus: int) -> Fitted:
+def fitted(pool: Pool, workers: Sequence[Host], size: JobSize, gpus: int) -> FittedSize:
     """Ask for as much of what the job wants as one of these workers has. Raises NoRoom."""
     if not workers:
         raise NoRoom("no worker has the processors or the GPUs that it needs")
@@ -68,7 +68,7 @@ def fitted(pool: Pool, workers: Sequence[Host], size: JobSize, gpus: int) -> Fit
         with_room = [host for host, offer in offers.items() if offer[0] >= mib and offer[1] >= cores]
         request = [f"request_gpus = {gpus}", *lines, *filter(None, [cpus_line, ram_line])]
         if admitted := _admitted(pool, with_room, request):
-            return Fitted(tuple(admitted), "\n".join(lines))
+            return FittedSize(tuple(admitted), "\n".join(lines))
     if required := site_requirements(pool):
         raise NoRoom(f"every job must have `requirements = {' && '.join(required)}`, which no suitable worker meets")
     raise NoRoom(f"the START policy of {listed(with_room)} does not admit it")

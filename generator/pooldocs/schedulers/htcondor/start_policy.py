@@ -9,7 +9,7 @@ import classad2
 from pooldocs.base.regex import regex
 from pooldocs.languages.classad import STRING, clauses
 from pooldocs.schedulers.htcondor.ads import Ad
-from pooldocs.schedulers.htcondor.conditions import MAX_BRACKETS, Request
+from pooldocs.schedulers.htcondor.conditions import MAX_BRACKETS, JobConditions
 from pooldocs.schedulers.htcondor.submit_file import UNKNOWN
 
 _NAME = regex(
@@ -28,7 +28,7 @@ def _clauses(start: str) -> list[str] | None:
         return None
 
 
-def _stated_by(request: Request) -> dict[str, Any]:
+def _stated_by(request: JobConditions) -> dict[str, Any]:
     """Return the job's attributes that have a known value. The access point may add any other, so none is undefined."""
     values = {name.lower(): request.job.eval(name) for name in request.job}
     known = {name: value for name, value in values.items() if type(value) in _CONSTANTS and UNKNOWN not in str(value)}
@@ -53,7 +53,7 @@ def _holds(clause: str, job: dict[str, Any], slot: dict[str, Any]) -> bool | Non
     return None if result is classad2.Value.Error else type(result) in (bool, int, float) and bool(result)
 
 
-def judge_start(start: str, request: Request, slot: Ad) -> tuple[bool | None, str]:
+def judge_start(start: str, request: JobConditions, slot: Ad) -> tuple[bool | None, str]:
     """Return whether the policy admits the job, or None if that cannot be told, with the clause that decides it."""
     if (parts := _clauses(start)) is None:
         return None, start

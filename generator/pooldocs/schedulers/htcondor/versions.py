@@ -83,13 +83,6 @@ def _too_old(pool: Pool) -> list[Finding]:
         message = (
             f"HTCondor {pool.version} cannot share a GPU: `divide` and `repeat` are broken from 23.8.1 until 24.0.1."
         )
-        return [
-            Finding(
-                Code.OLD_SCHEDULER,
-                *place,
-                message,
-                "Upgrade to 24.0.1 or later, or remove the sharing.",
-                subject=pool.version,
-            )
-        ]
+        fix = "Upgrade to 24.0.1 or later, or remove the sharing."
+        return [Finding(Code.OLD_SCHEDULER, *place, message, fix, subject=pool.version)]
     return []

@@ -92,7 +92,7 @@ class Batch:
 
     @cached_property
     def matlab(self) -> BatchJob:
-        """The program is compiled on the login host, so the environment's processors do not matter."""
+        """The job that runs a MATLAB program. That is compiled on the login host, so the environment is ignored."""
         return replace(self, env=None).without_gpu(name="matlab", ram=["1G", "2G"], time=[3, 10])
 
     @property

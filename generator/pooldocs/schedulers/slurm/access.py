@@ -33,7 +33,7 @@ class UserAccess:
         rows = [row for row in settings.associations if not cluster or row.get("Cluster", cluster).lower() == cluster]
         is_clear = len({row.get("Cluster") for row in rows} - {None}) <= 1 and all("User" in row for row in rows)
         self.rows = rows if is_clear else []
-        self.of_accounts = {row["Account"]: row for row in self.rows if not row["User"]}
+        self.account_rows = {row["Account"]: row for row in self.rows if not row["User"]}
         named = {row["User"] for row in settings.users} or {row["User"] for row in self.rows} - {"", "root"}
         self.name = settings.user or (named.pop() if len(named) == 1 else "")
         self.user = next((row for row in settings.users if row["User"].lower() == self.name.lower()), {})
@@ -55,7 +55,7 @@ class UserAccess:
         return bool(optional(values.label, name)) and not self.is_personal(name)
 
     @cached_property
-    def _own(self) -> dict[tuple[str, str], Fields]:
+    def _own_rows(self) -> dict[tuple[str, str], Fields]:
         """Return the user's associations, by account and partition."""
         rows = (row for row in self.rows if self.is_ordinary and row["User"].lower() == self.name.lower())
         return {(row["Account"], row.get("Partition", "").lower()): row for row in rows}
@@ -63,14 +63,14 @@ class UserAccess:
     def _lineage(self, account: str) -> list[str]:
         """Return the account and those above it."""
         names = [account]
-        while (parent := self.of_accounts.get(names[-1], {}).get("ParentName")) and parent not in names:
+        while (parent := self.account_rows.get(names[-1], {}).get("ParentName")) and parent not in names:
             names.append(parent)
         return names if "root" in names else [*names, "root"]
 
     @cached_property
-    def _below(self) -> dict[str, list[str]]:
+    def _subaccounts(self) -> dict[str, list[str]]:
         below: dict[str, list[str]] = {}
-        for account in {*self.of_accounts, *(account for account, _ in self._own)}:
+        for account in {*self.account_rows, *(account for account, _ in self._own_rows)}:
             for parent in self._lineage(account):
                 below.setdefault(parent, []).append(account)
         return below
@@ -80,12 +80,12 @@ class UserAccess:
         if not (accounts and self.settings.has_subaccounts):
             return accounts
         listed = {name.lower() for name in accounts}
-        return (*accounts, *sorted({name for parent in listed for name in self._below.get(parent, ())} - listed))
+        return (*accounts, *sorted({name for parent in listed for name in self._subaccounts.get(parent, ())} - listed))
 
     def associations(self, account: str, partition: str) -> list[Fields]:
         """Return the association that a job gets, and then those above it. Nothing if the user has none."""
-        own = self._own.get((account, partition.lower())) or self._own.get((account, ""))
-        above = (self.of_accounts[name] for name in self._lineage(account) if name in self.of_accounts)
+        own = self._own_rows.get((account, partition.lower())) or self._own_rows.get((account, ""))
+        above = (self.account_rows[name] for name in self._lineage(account) if name in self.account_rows)
         return [own, *above] if own else []
 
     def default_qos(self, account: str, partition: str) -> str | None:
@@ -95,7 +95,7 @@ class UserAccess:
             return held[0]
         if "Def QOS" not in own:
             return None
-        return own["Def QOS"] or self.of_accounts.get("root", {}).get("Def QOS") or _USUAL_QOS
+        return own["Def QOS"] or self.account_rows.get("root", {}).get("Def QOS") or _USUAL_QOS
 
     def _admits(self, partition: Fields, kind: str, names: list[str]) -> bool:
         allowed, denied = (
@@ -137,10 +137,10 @@ class UserAccess:
         """Return every partition, account and QOS that the user's associations allow together."""
         if not self.settings.enforces("associations"):
             return []
-        partitions = self.settings.partitions or {name: {} for _, name in self._own}
+        partitions = self.settings.partitions or {name: {} for _, name in self._own_rows}
         return [
             way
-            for account in sorted({account for account, _ in self._own})
+            for account in sorted({account for account, _ in self._own_rows})
             for name, partition in partitions.items()
             if self.admits_account(partition, account)
             for way in self._ways_in(name, partition, account)
@@ -154,7 +154,7 @@ class UserAccess:
         return [way for way in self.ways if way.partition not in shut]
 
     def qos_held_by(self, account: str) -> set[str]:
-        return {qos for (name, _), row in self._own.items() if name == account for qos in self._held_qos(row)}
+        return {qos for (name, _), row in self._own_rows.items() if name == account for qos in self._held_qos(row)}
 
     @cached_property
     def _personal_gpu_accounts(self) -> list[str]:
@@ -187,7 +187,7 @@ class UserAccess:
 
     def may_be_subaccount(self, partition: Fields) -> bool:
         """Tell whether the partition may admit the user through a parent account that the output does not show."""
-        has_tree = any("ParentName" in row for row in self.of_accounts.values())
-        is_listed = any(self.admits_account(partition, account) for account, _ in self._own)
+        has_tree = any("ParentName" in row for row in self.account_rows.values())
+        is_listed = any(self.admits_account(partition, account) for account, _ in self._own_rows)
         is_limited = bool(self.settings.names(partition, "AllowAccounts"))
         return self.settings.has_subaccounts and is_limited and not (has_tree or is_listed)

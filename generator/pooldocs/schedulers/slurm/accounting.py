@@ -20,8 +20,8 @@ _PORT = 6815  # below those of the nodes
 def is_needed(pool: Pool, commands: str) -> bool:
     """Tell whether a rehearsal needs slurmdbd, which takes some seconds to start."""
     in_job_lines = stated_values(pool, "account") or stated_values(pool, "qos")
-    of_partitions = any(each.max_gpus is not None or each.qos or each.denied_qos for each in pool.partitions)
-    has_rules = pool.account or needs_account(pool) or pool.qos or in_job_lines or of_partitions
+    in_partitions = any(each.max_gpus is not None or each.qos or each.denied_qos for each in pool.partitions)
+    has_rules = pool.account or needs_account(pool) or pool.qos or in_job_lines or in_partitions
     return bool(has_rules or re.search(r"\b(?:sacct|sacctmgr|sshare|sreport)\b", commands))
 
 

@@ -49,7 +49,7 @@ def _longest(pool: Pool, partition: Partition) -> int:
 
 
 @dataclass(frozen=True)
-class Choices:
+class FilterChoices:
     """Varies a request that the filter accepts in one partition."""
 
     pool: Pool
@@ -63,18 +63,18 @@ class Choices:
         found = _PARTITION.search(_printed(f"sbatch --test-only {self._arguments(change)} --wrap=true")[1])
         return found[1] if found else None
 
-    def _of_held_job(self, field: str, change: Change) -> str:
+    def _field_of_held_job(self, field: str, change: Change) -> str:
         """Return one of squeue's fields for such a job, or nothing if it is refused."""
         arguments = self._arguments({"job-name": "pooldocs-probe", **change})
         return _printed(_HELD_JOB.format(arguments, field))[0].strip().lower()
 
     def _qos_of(self, change: Change) -> str:
-        return self._of_held_job("%q", change)
+        return self._field_of_held_job("%q", change)
 
     def needless_account(self) -> str | None:
         """Return the account that the request names, if a job without one gets it too."""
         named = self.request.get("account")
-        return named if named and self._of_held_job("%a", {"account": None}) == named.lower() else None
+        return named if named and self._field_of_held_job("%a", {"account": None}) == named.lower() else None
 
     @property
     def _lengths(self) -> list[Change]:

@@ -31,11 +31,11 @@ _TRIED_ALONE = ("no-requeue", "exclusive")
 
 
 @dataclass
-class Demands:
+class FilterDemands:
     """What the filter demands in one partition. Each demand comes with the site's own message."""
 
     partition: str
-    objection: str = ""  # the one that no change overcame, if no request was accepted
+    objection: str = ""  # the filter's message that no change overcame, if it accepted no request
     accepted: Options = field(default_factory=dict)  # a small request that the filter lets through
     required: dict[str, tuple[str, str]] = field(default_factory=dict)  # each with a value that was accepted
     refused: dict[str, str] = field(default_factory=dict)
@@ -78,7 +78,7 @@ class _FirstRequest:
         return ways
 
     def changes(self, earlier: Options) -> list[Change]:
-        """Return what may make it acceptable. First comes what other partitions required, and then all the usual."""
+        """Return the changes that may make the request acceptable, beginning with what other partitions required."""
         own = {"account": account_for(self.pool, self.partition), "qos": self.pool.default_qos}
         usual = _OFTEN_REQUIRED | {name: str(value) for name, value in own.items() if value}
         rare = _SELDOM_REQUIRED | ({"constraint": self.host.features[0]} if self.host.features else {})
@@ -127,11 +127,11 @@ class _FirstRequest:
         return found
 
     def other_sizes(
-        self, request: Options, all_plain: Sequence["_FirstRequest"]
+        self, request: Options, first_requests: Sequence["_FirstRequest"]
     ) -> Iterator[tuple[Limit, int, Change]]:
         """Yield the other sizes that the series asks for, each with the limit that holds if it is refused."""
         spelling = next((name for name in GPU_SPELLINGS if name in request), None)
-        types = [each.gpu_type for each in all_plain if each.has_gpu and each is not self]
+        types = [each.gpu_type for each in first_requests if each.has_gpu and each is not self]
         if spelling:
             yield from ((Limit("max_gpus", name), 0, _gpus(spelling, name)) for name in types if name)
             if self.admits(gpus=0):
@@ -147,9 +147,9 @@ class _FirstRequest:
             gpus = _gpus("gpus", self.gpu_type, 2) if spelling == "gpus" else {}
             yield Limit("max_nodes"), 1, {"nodes": "2", **tasks, **gpus}
 
-    def demands(self, request: Options, all_plain: Sequence["_FirstRequest"]) -> Demands:
+    def demands(self, request: Options, first_requests: Sequence["_FirstRequest"]) -> FilterDemands:
         """Return what can be learned by varying a request that was accepted."""
-        demands = Demands(self.partition, required=self.required(request))
+        demands = FilterDemands(self.partition, required=self.required(request))
         kept = {*self.options, *self.respellings(), *demands.required}
         demands.accepted = request = {name: value for name, value in request.items() if name in kept}
         if {"mem": request.get("mem")} in self._with_most_memory:
@@ -163,7 +163,7 @@ class _FirstRequest:
         if message := self.trials.refusal(_for_srun(request), interactive=True):
             demands.only = "batch", message
         demands.refused = self.refused(request)
-        for limit, amount, change in self.other_sizes(request, all_plain):
+        for limit, amount, change in self.other_sizes(request, first_requests):
             if message := self.trials.refusal(changed(request, change)):
                 demands.limits[limit] = amount, message
         if self.gpu_type and self.pool.gpu_type != "required":
@@ -181,8 +181,8 @@ def _gpus(spelling: str, gpu_type: str | None, count: int = 1) -> Change:
     return {**dict.fromkeys(GPU_SPELLINGS), spelling: f"gpu:{value}" if spelling == "gres" else value}
 
 
-def _plain_requests(pool: Pool, partition: str, trials: Trials) -> list[_FirstRequest]:
-    """Return one for each GPU type, and then one without a GPU, as far as the inventory's rules admit them."""
+def _first_requests(pool: Pool, partition: str, trials: Trials) -> list[_FirstRequest]:
+    """Return a request for each GPU type, and then one without a GPU, as far as the inventory's rules admit them."""
     hosts = [host for host in live_hosts(pool) if partition in host.partitions]
     ways = {(gpu.gres, 1): host for host in hosts for gpu in offered(host)}
     if hosts:
@@ -191,19 +191,19 @@ def _plain_requests(pool: Pool, partition: str, trials: Trials) -> list[_FirstRe
         _FirstRequest(pool, partition, host, gpu_type, _request(pool, partition, host, gpu_type, gpus), trials)
         for (gpu_type, gpus), host in ways.items()
     )
-    return [plain for plain in requests if plain.options]
+    return [first for first in requests if first.options]
 
 
-def demands_in(pool: Pool, partition: str, trials: Trials, earlier: Options) -> Demands | None:
-    """Return None where the inventory's rules admit no job. `earlier` is what other partitions required.
+def demands_in(pool: Pool, partition: str, trials: Trials, earlier: Options) -> FilterDemands | None:
+    """Return what the filter demands in a partition, or None if the inventory's rules admit no job there.
 
-    Raises NoMoreTrials."""
-    all_plain, objections = _plain_requests(pool, partition, trials), list[str]()
-    for plain in all_plain:
-        objection, changes = trials.refusal(plain.options), plain.changes(earlier)
-        if request := trials.accepted(plain.options, changes[:2] if objection in objections else changes):
-            return plain.demands(request, all_plain)
+    `earlier` has the options that other partitions required. Raises NoMoreTrials."""
+    first_requests, objections = _first_requests(pool, partition, trials), list[str]()
+    for first in first_requests:
+        objection, changes = trials.refusal(first.options), first.changes(earlier)
+        if request := trials.accepted(first.options, changes[:2] if objection in objections else changes):
+            return first.demands(request, first_requests)
         objections.append(objection)
-    if all_plain and not trials.refusal(_for_srun(all_plain[0].options | earlier), interactive=True):
-        return Demands(partition, only=("interactive", objections[0]))
-    return Demands(partition, trials.last_complaint) if objections else None
+    if first_requests and not trials.refusal(_for_srun(first_requests[0].options | earlier), interactive=True):
+        return FilterDemands(partition, only=("interactive", objections[0]))
+    return FilterDemands(partition, trials.last_complaint) if objections else None

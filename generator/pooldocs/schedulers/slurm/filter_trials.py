@@ -42,7 +42,7 @@ class Trials:
 
     def __init__(self) -> None:
         self._refusals: dict[tuple[frozenset[tuple[str, str]], bool], str] = {}
-        self.last_complaint = ""  # the newest that a search has met
+        self.last_complaint = ""  # the filter's latest message during a search
 
     @property
     def count(self) -> int:

@@ -16,7 +16,7 @@ from pooldocs.schedulers.slurm.nodes import count_of, offered
 from pooldocs.schedulers.slurm.options import options_of
 from pooldocs.schedulers.slurm.request import LOG_OPTIONS
 from pooldocs.schedulers.slurm.routes import Route, open_routes
-from pooldocs.schedulers.slurm.sizing import Fitted, fitted
+from pooldocs.schedulers.slurm.sizing import FittedJob, fitted
 
 SMALL_JOB = JobSize(ram=Span(64, 512), time=Span(1, 10))
 
@@ -29,11 +29,11 @@ def directives(options: Iterable[str]) -> str:
 class Fence:
     """A request that the cluster's rules admit, and that reaches only the nodes and GPUs that the job may use."""
 
-    jobs: tuple[Fitted, ...]  # the same job on each of its routes, the preferred one first
+    jobs: tuple[FittedJob, ...]  # the same job on each of its routes, the preferred one first
     demand: Demand
     gres_type: str | None
     exclude: str
-    nodes: tuple[HostGroup, ...]  # all that it admits
+    nodes: tuple[HostGroup, ...]  # all the nodes that it admits
 
     @property
     def routes(self) -> list[Route]:
@@ -80,7 +80,7 @@ class _Search:
         self.pool, self.routes = pool, open_routes(pool)
         self.reasons: list[str] = []
 
-    def _jobs(self, good: Sequence[HostGroup], demand: Demand, gres_type: str | None) -> Iterator[Fitted]:
+    def _jobs(self, good: Sequence[HostGroup], demand: Demand, gres_type: str | None) -> Iterator[FittedJob]:
         """Yield the job as each partition would take it, with the best QOS for it there."""
         served: set[object] = set()
         for route in self.routes:
@@ -108,7 +108,7 @@ class _Search:
         """Return the best request for the `good` nodes that keeps off the `bad` ones."""
         has_filter = self.pool.qos or self.pool.required_options or self.pool.refused_options or self.pool.account
         may_list = demand.cards and not (demand.size and has_filter)  # many filters refuse a list of partitions
-        chosen: list[Fitted] = []
+        chosen: list[FittedJob] = []
         nodes: list[HostGroup] = []
         for job in sorted(self._jobs(good, demand, gres_type), key=_preference):
             if "exclude" in self.pool.refused_options and any(job.route.leads_to(alike[0]) for alike in bad):
@@ -137,11 +137,11 @@ class _Search:
         return self.fence(good, bad, demand, gres_type)
 
 
-def _preference(job: Fitted) -> tuple[object, ...]:
+def _preference(job: FittedJob) -> tuple[object, ...]:
     return job.route.obstacles, job.is_cut, job.route.drawbacks
 
 
-def _terms(job: Fitted) -> tuple[object, ...]:
+def _terms(job: FittedJob) -> tuple[object, ...]:
     """Return what must be equal in several partitions for one request to name them all."""
     return job.placing, job.sizing, job.route.job_words(), job.route.required_options, job.route.obstacles
 

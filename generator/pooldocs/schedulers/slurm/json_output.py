@@ -9,7 +9,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import BadInput, Finding
 from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import values
-from pooldocs.schedulers.observation import SeenHost, optional, truncated
+from pooldocs.schedulers.observation import SeenHost, bad_output, optional, truncated
 from pooldocs.schedulers.slurm.output_values import OutputLine, merged, usable_memory, words_in
 from pooldocs.schedulers.slurm.settings import Fields, Listing
 
@@ -159,9 +159,7 @@ def read(text: str, file: str) -> tuple[Listing | None, str]:
         listing = _listing(data, place)
     except (KeyError, TypeError, AttributeError) as problem:
         message = f"This is Slurm's JSON, in a form that sync does not know ({problem!r})."
-        raise BadInput(
-            Finding(Code.BAD_OUTPUT, file, place.line, message, "Run `scontrol show nodes` instead.")
-        ) from None
+        raise bad_output(file, place.line, message, "Run `scontrol show nodes` instead.") from None
     if not (listing.hosts or listing.partitions):
         raise BadInput(Finding(Code.NO_HOSTS, file, place.line, "This lists no node.", f"Run `{_COMMAND}`."))
     return listing, text

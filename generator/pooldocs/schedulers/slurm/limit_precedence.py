@@ -16,9 +16,9 @@ from pooldocs.schedulers.slurm.output_values import words_in
 from pooldocs.schedulers.slurm.settings import MEMORY_DEFAULTS, MEMORY_LIMITS, Fields, SlurmSettings
 
 _GPU, _TIME, _QUEUED, _RUNNING = "gres/gpu", "time", "queued jobs", "running jobs"
-_OF_A_JOB = {_GPU: "max_gpus", "cpu": "max_cpus", "mem": "max_job_memory", "node": "max_nodes"}
+_KEYS_BY_RESOURCE = {_GPU: "max_gpus", "cpu": "max_cpus", "mem": "max_job_memory", "node": "max_nodes"}
 _KEYS = {
-    **dict.fromkeys(("MaxTRES", "MaxTRESPU", "MaxTRESPA", "GrpTRES"), _OF_A_JOB),
+    **dict.fromkeys(("MaxTRES", "MaxTRESPU", "MaxTRESPA", "GrpTRES"), _KEYS_BY_RESOURCE),
     "MaxTRESPerNode": {_GPU: "max_gpus_per_node", "cpu": "max_cpus_per_node", "mem": "max_memory"},
     "MinTRES": {_GPU: "min_gpus", "cpu": "min_cpus", "mem": "min_job_memory", "node": "min_nodes"},
     "MaxWall": {_TIME: "max_time"},
@@ -47,7 +47,7 @@ COLUMNS = (*_LISTS, *_SINGLE_VALUES)
 """All of sacctmgr's columns that hold a limit."""
 _ALSO_REPLACED_BY = {"MaxSubmitPU": "MaxSubmitPA", "MaxJobsPU": "MaxJobsPA"}  # an association's limit, by that of a QOS
 
-_OF_A_PARTITION = {
+_KEYS_BY_PARTITION_FIELD = {
     "MaxTime": "max_time",
     "MaxNodes": "max_nodes",
     "MinNodes": "min_nodes",
@@ -62,7 +62,7 @@ _MIB = {"": 1, "K": 2**-10, "M": 1, "G": 2**10, "T": 2**20, "P": 2**30}
 
 
 @dataclass(frozen=True)
-class Rule:
+class AccountingLimit:
     """One limit of a QOS or an association."""
 
     column: str
@@ -108,24 +108,26 @@ def _amount(resource: str, text: str) -> int | None:
 
 
 @lru_cache(maxsize=4096)
-def _rules_in(column: str, cell: str, is_relative: bool) -> tuple[Rule, ...]:
+def _rules_in(column: str, cell: str, is_relative: bool) -> tuple[AccountingLimit, ...]:
     if column in _SINGLE_VALUES:
         column, resource = _SINGLE_VALUES[column]
         pairs = [(resource, cell)]
     else:
         pairs = [(item.partition("=")[0], item.partition("=")[2]) for item in cell.split(",")]
     is_percentage = is_relative and column in _KEYS and column in _LISTS
-    return tuple(Rule(column, name, text, None if is_percentage else _amount(name, text)) for name, text in pairs)
+    return tuple(
+        AccountingLimit(column, name, text, None if is_percentage else _amount(name, text)) for name, text in pairs
+    )
 
 
-def _rules(row: Fields) -> Iterator[Rule]:
+def _rules(row: Fields) -> Iterator[AccountingLimit]:
     is_relative = "Relative" in flags(row)
     for column in COLUMNS:
         if cell := row.get(column):
             yield from _rules_in(column, cell, is_relative)
 
 
-def _scaled(rule: Rule, factor: float | None) -> Rule:
+def _scaled(rule: AccountingLimit, factor: float | None) -> AccountingLimit:
     """Apply the LimitFactor of a QOS, which multiplies two of an association's limits."""
     if factor and factor > 0 and rule.value and rule.column in ("MaxTRES", "GrpTRES"):
         return replace(rule, value=int(rule.value * factor))
@@ -134,7 +136,7 @@ def _scaled(rule: Rule, factor: float | None) -> Rule:
 
 def rules_in_force(
     settings: SlurmSettings, partition: Fields, qos: Fields, associations: Sequence[Fields]
-) -> list[Rule]:
+) -> list[AccountingLimit]:
     """Return the limits that hold for a job. `associations` has the job's own, and then those above it."""
     if not settings.enforces("limits"):
         return []
@@ -153,11 +155,11 @@ def rules_in_force(
     return rules
 
 
-def as_limits(rules: Sequence[Rule]) -> Limits:
+def as_limits(rules: Sequence[AccountingLimit]) -> Limits:
     return strictest(*({limit: rule.value or 0} for rule in rules if (limit := rule.limit)))
 
 
-def unchecked(rules: Sequence[Rule]) -> list[str]:
+def unchecked(rules: Sequence[AccountingLimit]) -> list[str]:
     """Return the rules that no key can hold. A limit on the number of running jobs only delays a job."""
     return [str(rule) for rule in rules if not rule.limit and rule.resource != _RUNNING]
 
@@ -171,7 +173,7 @@ def partition_limits(settings: SlurmSettings, partition: Fields, qos: Fields) ->
     defaults = f"{partition.get('JobDefaults', '')},{settings.config.get('JobDefaults', '')}"
     if per_gpu := re.search(r"DefMemPerGPU=([1-9]\d{0,11})", defaults):
         limits[Limit("default_memory_per_gpu")] = int(per_gpu[1])
-    for name, key in _OF_A_PARTITION.items():
+    for name, key in _KEYS_BY_PARTITION_FIELD.items():
         value = _amount(_TIME if name == "MaxTime" else "", partition.get(name, ""))
         restricts_nothing = {"MinNodes": (0, 1), **dict.fromkeys((*MEMORY_LIMITS, *MEMORY_DEFAULTS), (0,))}.get(
             name, ()
@@ -182,7 +184,7 @@ def partition_limits(settings: SlurmSettings, partition: Fields, qos: Fields) ->
 
 
 def keys_shown_by_qos(settings: SlurmSettings) -> frozenset[str]:
-    """Return the keys whose usual columns are all in the table of QOS."""
+    """Return the inventory's keys for limits whose usual columns are all in the table of QOS."""
     columns = {"MaxSubmitPU" if name == "MaxSubmit" else name for name in settings.qos_columns}
     shown: list[str] = [name for name in ("MaxTRESPerNode", "MinTRES", "MaxWall", "MaxSubmitPU") if name in columns]
     shown += ["MaxTRES"] if {"MaxTRES", "MaxTRESPU"} <= columns else []
@@ -195,5 +197,5 @@ def keys_shown_by_partition(partition: Fields) -> frozenset[str]:
     It prints only one of the two limits on memory, and one of the two defaults, since a partition cannot have both."""
     pairs = (pair for pair in (MEMORY_LIMITS, MEMORY_DEFAULTS) if partition.keys() & pair)
     names = set(partition).union(*pairs)
-    keys = _OF_A_PARTITION | {"JobDefaults": "default_memory_per_gpu"}
+    keys = _KEYS_BY_PARTITION_FIELD | {"JobDefaults": "default_memory_per_gpu"}
     return frozenset(key for name, key in keys.items() if name in names)

@@ -51,7 +51,7 @@ class _Matcher:
         )
         self.fewest, self.most = self.needs.fewest, self.needs.most
         self.unfit = dict(self.unfit_nodes())
-        self.refusals: dict[Host, str] = {}  # of the others, in the partition that was tried last
+        self.refusals: dict[Host, str] = {}  # why other nodes refuse it, in the partition that was tried last
 
     def totals(self, limits: Limits) -> Iterator[_Total]:
         yield _Total(counted(self.fewest, "such node"), self.fewest, lambda host: 1)

@@ -17,7 +17,7 @@ from pooldocs.schedulers.slurm.submit_filter import hidden_rules
 __all__ = ["hidden_rules", "is_queue_full", "job"]
 
 _NAME = "pooldocs-probe"
-_STATES = ("idle", "mix", "comp", "alloc", "plnd")  # of a node that takes jobs, the most promising first
+_STATES = ("idle", "mix", "comp", "alloc", "plnd")  # in which a node takes jobs, the most promising first
 
 
 def _readiness(host: Host) -> int | None:

@@ -13,7 +13,7 @@ from pooldocs.schedulers.slurm.gpu_constraints import options_for_host
 from pooldocs.schedulers.slurm.nodes import offered
 
 # A user's own defaults could hide jobs from squeue, or make scancel ask questions.
-_PLAIN = 'unset "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SACCT_@}"\n'
+_UNSET_USER_DEFAULTS = 'unset "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SACCT_@}"\n'
 _FIELDS = "JobArrayID:|,State:|,Reason:|,exit_code:|,AllocNodes:|,AllocSID:|,SubmitTime:|,WorkDir:"
 _ROW = regex(
     r"^(?P<id>[0-9][^|\s]*)\|(?P<state>[A-Z_]+)\|(?P<reason>[^|\n]*)\|(?P<exit>[0-9]+(?::[0-9]+)?)\|(?P<host>[^|\n]*)"
@@ -25,7 +25,7 @@ _INTERRUPTIONS = ("NODE_FAIL", "BOOT_FAIL", "PREEMPTED")
 _BAD_ENDS = ("FAILED", "TIMEOUT", "OUT_OF_MEMORY", "DEADLINE", *_INTERRUPTIONS)
 _PAUSES = {"CONFIGURING": "its node is starting", "SUSPENDED": "it is suspended", "STOPPED": "it is stopped"}
 # With these, srun would start a step of the surrounding job, and a new job would inherit that job's size and folders.
-_OF_A_JOB = regex(
+_JOB_VARIABLE = regex(
     r"SLURM_(?!(?:CONF|CONF_SERVER|JWT|ACCOUNT)$).*|SLURMD_.*|SRUN_DEBUG|PMIX?_.*|\w+_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL"
     r"|TMPDIR|ENVIRONMENT"
 )
@@ -41,7 +41,7 @@ def tag(folder: str) -> str:
 
 def outside_a_job(variables: Mapping[str, str]) -> dict[str, str]:
     is_in_job = "SLURM_JOB_ID" in variables or "SLURM_JOBID" in variables
-    return {name: value for name, value in variables.items() if not (is_in_job and _OF_A_JOB.fullmatch(name))}
+    return {name: value for name, value in variables.items() if not (is_in_job and _JOB_VARIABLE.fullmatch(name))}
 
 
 def _only_ours(columns: int, folder: str, column: int, values: Iterable[object]) -> str:
@@ -97,7 +97,9 @@ def follow(call: Call, folder: str, sessions: Sequence[Session] = ()) -> list[Qu
     """Ask the controller, which lists a job for `MinJobAge` seconds after its end even without accounting."""
     options = f'--user="$UID" --all --array --states=all --noheader --Format={shlex.quote(_FIELDS)}'
     ours, found = _only_ours(8, folder, 6, (session.id for session in sessions)), []
-    for line in re.findall("^[0-9].*", call(f"{_PLAIN}SLURM_TIME_FORMAT=%s squeue {options} | {ours}"), re.MULTILINE):
+    for line in re.findall(
+        "^[0-9].*", call(f"{_UNSET_USER_DEFAULTS}SLURM_TIME_FORMAT=%s squeue {options} | {ours}"), re.MULTILINE
+    ):
         if (row := _ROW.match(line)) is None:
             raise NoAnswer(f"squeue printed a row that pooldocs cannot read: {line[:200]}")
         homes = [row["folder"], *(session.folder for session in sessions if _came_from(row, session))]
@@ -112,7 +114,7 @@ def history(call: Call, folder: str, since: float, known: Sequence[QueuedJob]) -
     options = f"--allocations --starttime={start} --noheader --parsable2 --format=JobID,State,ExitCode,WorkDir"
     homes = {job.id: job.folder for job in known}
     ours = _only_ours(4, folder, 1, homes)
-    rows = _ACCOUNTED.findall(call(f'{_PLAIN}sacct --user="$UID" {options} 2>/dev/null | {ours} || true'))
+    rows = _ACCOUNTED.findall(call(f'{_UNSET_USER_DEFAULTS}sacct --user="$UID" {options} 2>/dev/null | {ours} || true'))
     found = (_job(number, state, "", exit_code, homes.get(number, path)) for number, state, exit_code, path in rows)
     return [job for job in found if job.state == "ended" and _is_below(job.folder, folder)]
 
@@ -123,14 +125,14 @@ def remove(call: Call, folder: str, sessions: Sequence[Session] = ()) -> None:
 
     # scancel fails for a job that has just ended, so the queue is asked whether it worked.
     if ours := queued():
-        call(f"{_PLAIN}scancel {' '.join(ours)} || true")
+        call(f"{_UNSET_USER_DEFAULTS}scancel {' '.join(ours)} || true")
         if left := queued():
             raise NoAnswer(f"scancel did not remove job {left[0]}.")
 
 
 def people(call: Call) -> People:
     def words(command: str) -> frozenset[str]:
-        return frozenset(call(f"{_PLAIN}{command} 2>/dev/null | sort -u || true").split()) - {"(null)"}
+        return frozenset(call(f"{_UNSET_USER_DEFAULTS}{command} 2>/dev/null | sort -u || true").split()) - {"(null)"}
 
     queue = "squeue --all --states=all --noheader"
     associations = 'sacctmgr --noheader --parsable2 show associations user="$(id -un)" format=account'

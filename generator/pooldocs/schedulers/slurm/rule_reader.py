@@ -59,7 +59,7 @@ class _Reader:
         return defaults.pop() if len(defaults) == 1 else None
 
     @cached_property
-    def only_of_partitions(self) -> set[str]:
+    def partition_qos(self) -> set[str]:
         """Return the QOS that hold a partition's limits. No job is taken to name one, unless a user has it."""
         return {fields.get("QoS", "").lower() for fields in self.settings.partitions.values()} - {"normal"}
 
@@ -174,7 +174,7 @@ class _Reader:
         offered = [each for each in self.qos.values() if each.members is not False and not each.is_withheld]
         offered = [each for each in offered if access.admits_qos(fields, each.name)]
         if not access.ways and not self.settings.names(fields, "AllowQos"):
-            offered = [each for each in offered if each.name not in self.only_of_partitions]
+            offered = [each for each in offered if each.name not in self.partition_qos]
         accounts: dict[str, str | None] = {each.name: None for each in offered}
         with_gpus = [way for way in ways if way.has_gpus and name in self.settings.gpu_partitions]
         account, is_named = access.choose(list(dict.fromkeys(way.account for way in with_gpus or ways)))

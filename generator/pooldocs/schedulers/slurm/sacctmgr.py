@@ -13,9 +13,9 @@ from pooldocs.schedulers.slurm.output_values import OutputLine
 from pooldocs.schedulers.slurm.settings import Fields
 
 QOS = "sacctmgr -P show qos"
-_OF_A_QOS = (*COLUMNS, "Priority", "Flags", "LimitFactor", "GraceTime", "Preempt", "UsageFactor", "Descr", "ID")
-_OF_AN_ASSOCIATION = ("Cluster", "Account", "User", "Partition", "QOS", "Def QOS", "ParentName", "Def Acct", "Admin")
-_SPELLINGS = {name.lower().replace(" ", ""): name for name in ("Name", *_OF_A_QOS, *_OF_AN_ASSOCIATION)}
+_QOS_COLUMNS = (*COLUMNS, "Priority", "Flags", "LimitFactor", "GraceTime", "Preempt", "UsageFactor", "Descr", "ID")
+_ASSOCIATION_COLUMNS = ("Cluster", "Account", "User", "Partition", "QOS", "Def QOS", "ParentName", "Def Acct", "Admin")
+_SPELLINGS = {name.lower().replace(" ", ""): name for name in ("Name", *_QOS_COLUMNS, *_ASSOCIATION_COLUMNS)}
 _SPELLINGS["parname"] = "ParentName"
 _HEADING = regex(r"^[ \t]*+(?:[A-Za-z][A-Za-z_ ]{1,30}+\| *+)++[A-Za-z_ ]*+$", re.MULTILINE)
 _WITHOUT_BARS = regex(
@@ -48,9 +48,9 @@ def _columns(line: str) -> list[str]:
     if not _HEADING.fullmatch(line):
         return []
     names = [_SPELLINGS.get(re.sub("[ _]", "", name.lower()), name.strip()) for name in line.split("|")]
-    is_of_qos = "Name" in names and any(name in _OF_A_QOS for name in names)
-    is_of_users = {"Account", "User"} & set(names) and sum(name in _SPELLINGS.values() for name in names) > 1
-    return names if (is_of_qos or is_of_users) and "NODELIST" not in names else []
+    lists_qos = "Name" in names and any(name in _QOS_COLUMNS for name in names)
+    lists_users = {"Account", "User"} & set(names) and sum(name in _SPELLINGS.values() for name in names) > 1
+    return names if (lists_qos or lists_users) and "NODELIST" not in names else []
 
 
 def read(text: str, file: str) -> tuple[Tables, str]:

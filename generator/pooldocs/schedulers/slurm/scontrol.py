@@ -17,9 +17,9 @@ _SETTING = regex(r"^[ \t]*+(\w++) ++= ?(.*)", re.MULTILINE)
 _ONLY_IN_CONFIG = ("AccountingStorageEnforce ", "EnforcePartLimits ", "JobSubmitPlugins ", "MaxArraySize ")
 _FIELD = regex(r"(?<!\S)(\w++)=(\S*+)")
 _FREE_TEXT = regex(r"\s(?:Reason|Comment|Extra)=.*")
-_ALWAYS = {"CPUTot", "Gres", "RealMemory", "State"}
-_LATE = {"BootTime", "CfgTRES", "AllocTRES", "CurrentWatts", "AveWatts", "ExtSensorsTemp"}
-_OF_EVERY_PARTITION = {"Default", "MaxTime", "Nodes", "State", "TotalNodes"}
+_NODE_FIELDS = {"CPUTot", "Gres", "RealMemory", "State"}
+_LAST_NODE_FIELDS = {"BootTime", "CfgTRES", "AllocTRES", "CurrentWatts", "AveWatts", "ExtSensorsTemp"}
+_PARTITION_FIELDS = {"Default", "MaxTime", "Nodes", "State", "TotalNodes"}
 
 
 def _parts(text: str, file: str) -> Iterator[tuple[str, OutputLine]]:
@@ -62,13 +62,13 @@ def _hosts(nodes: list[tuple[Fields, OutputLine]]) -> tuple[SeenHost, ...]:
     for fields, place in nodes:
         if "CPUs" in fields and "CPUTot" not in fields:
             raise _is_configuration(place)
-        expected = _ALWAYS
+        expected = _NODE_FIELDS
         if fields is nodes[-1][0]:
-            expected = _ALWAYS | late | ({"CfgTRES"} if "Boards" in fields else set())
+            expected = _NODE_FIELDS | late | ({"CfgTRES"} if "Boards" in fields else set())
         if missing := sorted(expected - fields.keys()):
             raise truncated(place.file, place.line, f"the node that starts here has no {missing[0]}", NODES)
         host = _host(fields, place)
-        hosts[str(host.name).lower()], late = host, _LATE & fields.keys()
+        hosts[str(host.name).lower()], late = host, _LAST_NODE_FIELDS & fields.keys()
     return tuple(hosts.values())
 
 
@@ -76,7 +76,7 @@ def _partition(fields: Fields, place: OutputLine) -> str:
     """Return the partition's name, if its fields are whole."""
     if "Nodes" in fields and "AllocNodes" not in fields:
         raise _is_configuration(place)
-    if missing := sorted(_OF_EVERY_PARTITION - fields.keys()):
+    if missing := sorted(_PARTITION_FIELDS - fields.keys()):
         raise truncated(place.file, place.line, f"the partition that starts here has no {missing[0]}", PARTITIONS)
     required(values.slurm_time, fields["MaxTime"], "a time limit", place.file, place.line)
     return place.label(fields["PartitionName"], "a partition")

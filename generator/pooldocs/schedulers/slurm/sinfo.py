@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from pooldocs.base.codes import Code
-from pooldocs.base.findings import BadInput, Finding
+from pooldocs.base.findings import BadInput
 from pooldocs.base.regex import regex
 from pooldocs.pool.inventory import values
-from pooldocs.schedulers.observation import SeenHost, optional, truncated
+from pooldocs.schedulers.observation import SeenHost, bad_output, optional, truncated
 from pooldocs.schedulers.slurm import scontrol
 from pooldocs.schedulers.slurm.output_values import OutputLine, merged
 from pooldocs.schedulers.slurm.settings import Fields, Listing
@@ -28,7 +27,7 @@ Row = dict[str, str]
 
 
 def _refuse(place: OutputLine, message: str) -> BadInput:
-    return BadInput(Finding(Code.BAD_OUTPUT, place.file, place.line, message, f"Run `{WHOLE}` instead."))
+    return bad_output(place.file, place.line, message, f"Run `{WHOLE}` instead.")
 
 
 def _row(heading: str, line: str, place: OutputLine) -> Row:

@@ -32,7 +32,7 @@ FILLED_IN = (
 _IF_REQUIRED = {"cpus": Span(1, 1), "ram": Span(1, 4096), "time": Span(1, 60)}
 
 
-class Fitted(NamedTuple):
+class FittedJob(NamedTuple):
     route: Route
     placing: dict[str, str]  # the options that say which nodes and GPUs it needs, by their long names
     sizing: dict[str, str]
@@ -148,7 +148,7 @@ class _Fitter:
         return None
 
 
-def fitted(route: Route, demand: Demand, gres_type: str | None, hosts: Sequence[Host]) -> Fitted:
+def fitted(route: Route, demand: Demand, gres_type: str | None, hosts: Sequence[Host]) -> FittedJob:
     """Return the job for one route. `hosts` are the nodes there that have the job's GPUs. Raises NoRoom."""
     if route.partition and route.partition.refuses_kind(bool(demand.size and demand.size.interactive)):
         raise NoRoom(f"partition {route.partition} takes only {route.partition.only} jobs")
@@ -158,7 +158,7 @@ def fitted(route: Route, demand: Demand, gres_type: str | None, hosts: Sequence[
     request = Request(Submission("sbatch", "", 1, options, is_fragment=True), route.pool.version)
     request.jobs = demand.size.jobs if demand.size else 1
     needs = Needs(request)
-    job = Fitted(route, placing, sizing, needs, fitter.is_cut)
+    job = FittedJob(route, placing, sizing, needs, fitter.is_cut)
     if reason := fitter.contradiction(needs) or broken_limit(needs, route.partition, route.qos):
         raise NoRoom(reason)
     if sum(map(job.fits, hosts)) < demand.nodes:

@@ -11,8 +11,8 @@ from pooldocs.pool.inventory.rules_schema import ALL_TYPES, LimitsEntry
 from pooldocs.schedulers.probing import HiddenRule, HiddenRules
 from pooldocs.schedulers.seen_rules import FROM_DRY_RUNS
 from pooldocs.schedulers.slurm.dry_run import as_arguments
-from pooldocs.schedulers.slurm.filter_choices import Choices, has_filter
-from pooldocs.schedulers.slurm.filter_demands import Demands, demands_in
+from pooldocs.schedulers.slurm.filter_choices import FilterChoices, has_filter
+from pooldocs.schedulers.slurm.filter_demands import FilterDemands, demands_in
 from pooldocs.schedulers.slurm.filter_trials import NoMoreTrials, Trials
 from pooldocs.schedulers.slurm.gpu_constraints import options_for_host
 from pooldocs.schedulers.slurm.live_cluster import value_in
@@ -52,7 +52,9 @@ def _preferred_partitions(pool: Pool) -> set[str | None]:
     return {value_in(options_for_host(pool, *way) or (), "partition") for way in set(ways)}
 
 
-def _pool_rules(pool: Pool, found: Sequence[Demands], everywhere: dict[str, tuple[str, str]]) -> Iterator[HiddenRule]:
+def _pool_rules(
+    pool: Pool, found: Sequence[FilterDemands], everywhere: dict[str, tuple[str, str]]
+) -> Iterator[HiddenRule]:
     """Yield the keys that exist only for the whole pool. One partition that the pages use is enough to set them."""
     preferred = _preferred_partitions(pool)
     used = [each for each in found if each.partition in preferred] or found
@@ -71,7 +73,7 @@ def _pool_rules(pool: Pool, found: Sequence[Demands], everywhere: dict[str, tupl
         yield HiddenRule(("refused_options",), reasons, text)
 
 
-def _partition_rules(partition: Partition, demands: Demands, settled: set[str]) -> Iterator[HiddenRule]:
+def _partition_rules(partition: Partition, demands: FilterDemands, settled: set[str]) -> Iterator[HiddenRule]:
     path = ("partitions", partition.name)
     yield from _required(partition, path, {name: why for name, why in demands.required.items() if name not in settled})
     limits = partition.limits | {limit: amount for limit, (amount, _) in demands.limits.items()}
@@ -102,13 +104,13 @@ def _without_lines(pool: Pool, needless: set[str], earlier: Sequence[HiddenRule]
 
 
 def _choices(
-    pool: Pool, found: Sequence[Demands], earlier: Sequence[HiddenRule], say: Callable[[str], None]
+    pool: Pool, found: Sequence[FilterDemands], earlier: Sequence[HiddenRule], say: Callable[[str], None]
 ) -> Iterator[HiddenRule]:
     if not has_filter():
         return
     if len(pool.qos) > 1 or any("account" in each.accepted for each in found):
         say("  To see which QOS and account a job gets, it submits up to four held jobs in each, and cancels them.")
-    all_choices = [Choices(pool, pool.partitions[each.partition], each.accepted) for each in found]
+    all_choices = [FilterChoices(pool, pool.partitions[each.partition], each.accepted) for each in found]
     needless = {f"--account={name}" for each in all_choices if (name := each.needless_account())}
     removals = list(_without_lines(pool, needless, earlier))
     chosen = {"partition": any(each.is_chosen() for each in all_choices), "account": bool(removals)}
@@ -130,7 +132,7 @@ def _sources(pool: Pool, rules: Sequence[HiddenRule]) -> Iterator[HiddenRule]:
             yield HiddenRule(("partitions", name, "read_from"), [*sources, FROM_DRY_RUNS], "")
 
 
-def _demands(pool: Pool, names: Sequence[str], trials: Trials) -> Iterator[Demands]:
+def _demands(pool: Pool, names: Sequence[str], trials: Trials) -> Iterator[FilterDemands]:
     earlier: dict[str, str] = {}
     for name in names:
         if demands := demands_in(pool, name, trials, earlier):
@@ -143,7 +145,7 @@ def hidden_rules(pool: Pool, say: Callable[[str], None]) -> HiddenRules:
     if not names:
         return HiddenRules()
     say(f"The probe asks `sbatch --test-only` what jobs need in partition {listed(names)}. A dry run submits nothing.")
-    result, trials, found = HiddenRules(), Trials(), list[Demands]()
+    result, trials, found = HiddenRules(), Trials(), list[FilterDemands]()
     try:
         for demands in _demands(pool, names, trials):
             found.append(demands)

@@ -68,7 +68,7 @@ def _named_in(text: str, folder: Path) -> Iterator[tuple[str, str]]:
 
 
 def walk_of_job(document: Document, pool: Pool, start: Path, copies: Path) -> Walk:
-    """Raises BadInput."""
+    """Return the walk that submits a job file from a copy of its folder. Raises BadInput."""
     file, text, scheduler = start / document.path, document.shown, scheduler_of(pool)
     is_job_file = "#SBATCH" in text if scheduler.REQUEST_LANGUAGE == "shell" else True
     if not (is_job_file and scheduler.has_request(text)):

@@ -39,7 +39,7 @@ def _lines_of(marked: MarkedBlock, document: Document, docs: PlainDocs) -> Lines
 
 
 def _step(marked: MarkedBlock, lines: Lines, path: str, pool: Pool, shown: str) -> Save | Run:
-    """`shown` is the page's text from this block to the next marked one."""
+    """Return the step for a marked block. `shown` is the page's text from this block to the next marked one."""
     snippet, scheduler = snippet_of(lines, path, marked.saved_as), scheduler_of(pool)
     if marked.saved_as:
         return Save(snippet=snippet, file=path, line=lines[0][0])

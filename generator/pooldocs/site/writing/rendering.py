@@ -16,7 +16,7 @@ from pooldocs.pages.publish import Publication, menu_hook, styling
 from pooldocs.series.sources import Sources
 from pooldocs.site import Site, menu_of
 from pooldocs.site.config import Config, options_by_name, read_config
-from pooldocs.site.writing.carrying import MENU_HOOK, Extras
+from pooldocs.site.writing.extras import MENU_HOOK, Extras
 from pooldocs.site.writing.plain_folder import MARK, Content, check_target, update_folder
 
 _A_LIST = "Write a list, with each entry on a line of its own after `- `."

@@ -54,7 +54,7 @@ class Watcher:
     def __init__(self, folder: Path, target: Path) -> None:
         self._folder, self._target = folder, target
         self._cache, self._preview = Cache(), Preview()
-        self._files: Mapping[str, Content] = {}  # of the latest plain site, without the notices
+        self._files: Mapping[str, Content] = {}  # the latest plain site, without the notices
         self._notes: list[str] = []
         self._inputs = {folder / name for name in CONFIG_NAMES}
 

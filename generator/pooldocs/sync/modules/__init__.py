@@ -36,7 +36,9 @@ def _stored(path: Path, name: str, source: str) -> ModuleList | None:
 
 
 def _with_what_it_cannot_show(saved: ModuleList, old: ModuleList) -> ModuleList:
-    """Saved output has no hidden modules and few details, and `module avail` has only the levels that are open."""
+    """Complete a list from saved output with the modules and details that only the old list can have.
+
+    Saved output has no hidden modules and few details, and `module avail` has only the levels that are open."""
     is_flat = not old.needed and "hierarchy" not in saved.settings
 
     def cannot_show(module: Module) -> bool:

@@ -37,7 +37,9 @@ def _is_own(folder: str) -> bool:
 
 
 class _Tree:
-    """If the site's login files put the user's folders into MODULEPATH, that account holds the site's software."""
+    """Reads every level of modules, without those in the user's own folders.
+
+    If the site's login files put such folders into MODULEPATH, they count, since this account holds its software."""
 
     def __init__(self, program: ModuleProgram) -> None:
         self._program, self._read = program, cache(read_modulefile)
@@ -51,7 +53,9 @@ class _Tree:
             if purged is None:
                 raise NoAnswer("`module purge` fails, so your own modules could not be told from the site's")
             self._start = purged
-        self._of_login = items(self._start, "LMOD_SYSTEM_DEFAULT_MODULES") + items(program.at_login, "LOADEDMODULES")
+        self._login_modules = items(self._start, "LMOD_SYSTEM_DEFAULT_MODULES") + items(
+            program.at_login, "LOADEDMODULES"
+        )
         self._roots = self._folders_in(self._start)
         program.variables = self._start = {**self._start, "MODULEPATH": ":".join(self._roots)}
 
@@ -66,12 +70,12 @@ class _Tree:
         return [folder for folder in folders if not self._is_private(folder)]
 
     def _avail(self, folders: list[str], *options: str) -> str:
-        """Lmod takes its options before the subcommand, and Environment Modules after it."""
+        """Run `module avail`. Lmod takes its options before the subcommand, and Environment Modules after it."""
         words = (*options, "avail") if self._program.system == "lmod" else ("avail", *options)
         return self._program.printed(*words, folders=folders)
 
     def _available(self, folders: list[str]) -> Iterator[_File]:
-        """Older releases of Environment Modules have no option that shows the hidden modules."""
+        """Yield the modules in these folders. Older releases of Environment Modules cannot show the hidden ones."""
         show_hidden = "--show_hidden" if self._program.system == "lmod" else "--all"
         text = self._avail(folders, "-t", show_hidden) or self._avail(folders, "-t")
         if "(@)" in text:  # only the long form names the target of such an alias
@@ -80,8 +84,8 @@ class _Tree:
         for folder in folders_in(text):
             yield from (_File(module, folder.path, f"{folder.path}/{module.name}") for module in folder.modules)
 
-    def _of_lmod(self) -> Iterator[_File]:
-        """Spider knows no aliases, so `module avail` is asked for those, with every level open."""
+    def _lmod_files(self) -> Iterator[_File]:
+        """Yield Lmod's modules. Its spider knows no aliases, so `module avail` is asked for those."""
         try:
             families = json.loads(self._program.spider(self._roots)) or {}
             entries = [(path, entry) for family in families.values() for path, entry in (family or {}).items()]
@@ -103,7 +107,7 @@ class _Tree:
             if file.module.alias_of:
                 yield _File(file.module._replace(after=chains.get(file.folder, ())), file.folder, "")
 
-    def _of_tcl(self, variables: Variables, folders: list[str], chain: tuple[str, ...] = ()) -> Iterator[_File]:
+    def _tcl_files(self, variables: Variables, folders: list[str], chain: tuple[str, ...] = ()) -> Iterator[_File]:
         """Load each module that adds to MODULEPATH, to see the level below it."""
         for file in self._available(folders):
             yield replace(file, module=file.module._replace(after=(chain,) if chain else ()))
@@ -112,7 +116,7 @@ class _Tree:
                 loaded = self._program.after(variables, "load", name) or {}
                 earlier = self._folders_in(variables)
                 if added := [folder for folder in self._folders_in(loaded) if folder not in earlier]:
-                    yield from self._of_tcl(loaded, added, (*chain, name))
+                    yield from self._tcl_files(loaded, added, (*chain, name))
 
     def _with_text(self, file: _File, text: Modulefile, levels: int, listed: ModuleList) -> Module:
         """Add what the text of a modulefile tells. `levels` is the number of folders that it is known to open."""
@@ -136,10 +140,10 @@ class _Tree:
         return {group[0] for group in grouped(names, module_family)}
 
     def _files(self) -> list[_File]:
-        """The modules of a login may add folders in a way that only really loading them shows."""
+        """Return all modulefiles, also those in folders that appear only when the login's modules are loaded."""
         is_lmod = self._program.system == "lmod"
-        files = list(self._of_lmod() if is_lmod else self._of_tcl(self._start, self._roots))
-        logged_in = self._program.after(self._start, "load", *self._of_login) if self._of_login else None
+        files = list(self._lmod_files() if is_lmod else self._tcl_files(self._start, self._roots))
+        logged_in = self._program.after(self._start, "load", *self._login_modules) if self._login_modules else None
         known = {*self._roots, *(file.folder for file in files)}
         if unseen := [each for each in self._folders_in(logged_in or {}) if each not in known and Path(each).is_dir()]:
             self._roots = [*unseen, *self._roots]
@@ -163,7 +167,7 @@ class _Tree:
         settings = ["ignores-case"] if self._settings.get("icase") == "always" else []
         settings += ["exact-versions"] if self._settings.get("extended_default") in ("0", "no") else []
         listed = ModuleList.of(merged(modules), self._program.system, settings)
-        at_login = {module.name for word in self._of_login for module in candidates(listed, word)}
+        at_login = {module.name for word in self._login_modules for module in candidates(listed, word)}
         return _tidied(listed, self._defaults(), at_login)
 
 
@@ -184,7 +188,7 @@ def _tidied(listed: ModuleList, defaults: set[str], at_login: set[str]) -> Modul
 
 
 def ask(seconds: float) -> ModulesSeen | None:
-    """Return None if this machine has no module system. Raises NoAnswer."""
+    """Read this machine's modules, or return None if it has no module system. Raises NoAnswer."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         program = ModuleProgram(home, seconds)
         if not program.path:

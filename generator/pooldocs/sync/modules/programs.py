@@ -36,7 +36,7 @@ def items(variables: Variables, name: str) -> list[str]:
 
 
 class ModuleProgram:
-    """`home` is an empty folder. It stands in for the user's, so that their own settings are not read."""
+    """The program behind `module`. The empty folder `home` replaces the user's, so their settings are not read."""
 
     def __init__(self, home: str, seconds: float) -> None:
         self.home, self._seconds, self._deadline = home, seconds, time.monotonic() + seconds

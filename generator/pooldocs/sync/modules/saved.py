@@ -18,8 +18,8 @@ _LONG_ENTRY = re.compile(r"(\S+) +(?:(\S+) +)?\d{4}/\d\d/\d\d +[\d:]+")
 SPIDER_TITLE = "The following is a list of the modules"
 _SPIDER_ENTRY = re.compile(r"(\S+): (\S.*)")
 _END = re.compile(r"Where:|Key:|Use \"module |If the avail list |Module defaults are |These extensions |Names marked ")
-_OF_LMOD = re.compile(r"(?m)^\s*(?:Where:|Use \"module spider\"|[\w.][^\s:]*/\s*$|\S+\(@\S+\))|\((?:\w+,)*D[,:)]")
-_OF_TCL = re.compile(r"(?m)^\s*Key:|\S\((?:\w+:)*default[:)]|\(@\)|- Package/Alias -|\(via ")
+_SIGN_OF_LMOD = re.compile(r"(?m)^\s*(?:Where:|Use \"module spider\"|[\w.][^\s:]*/\s*$|\S+\(@\S+\))|\((?:\w+,)*D[,:)]")
+_SIGN_OF_TCL = re.compile(r"(?m)^\s*Key:|\S\((?:\w+:)*default[:)]|\(@\)|- Package/Alias -|\(via ")
 _LEVEL = re.compile(r"(?i)\b(?:core|compiler|moduledeps|dependent)\b|/MPI/")
 _HOME = re.compile(r"~.*|/(?:[\w.-]+/){0,2}?(?:u?homes?\d*|users?)/(?:users/)?([^/]+)(?:/.*)?", re.IGNORECASE)
 _SHARED_HOME = re.compile(r"apps?|soft.*|sw|module.*|share.*|opt|local|groups?|.*admin|spack|easybuild|hpc.*|public")
@@ -113,7 +113,7 @@ def merged(modules: Iterable[Module]) -> list[Module]:
 
 
 def _spider_modules(text: str) -> Iterator[Module]:
-    """Lmod cuts a line that is too long for the terminal, and ends it with three dots."""
+    """Yield the modules that `module spider` lists. It cuts a line that is too long, and ends it with three dots."""
     for line in text.partition(SPIDER_TITLE)[2].splitlines():
         if entry := _SPIDER_ENTRY.fullmatch(line.strip()):
             family, names = entry[1], [name.strip() for name in entry[2].split(",")]
@@ -144,7 +144,7 @@ def _typed_words(command: str) -> list[str]:
 
 
 def read(text: str, command: str, file: str) -> ModulesSeen | None:
-    """Return None for the output of another program. Raises BadInput.
+    """Read a listing of modules, or return None for the output of another program. Raises BadInput.
 
     `command` is what was typed at the prompt, if that was saved too."""
     if SPIDER_TITLE in text:
@@ -162,7 +162,7 @@ def read(text: str, command: str, file: str) -> ModulesSeen | None:
         _refuse_other_output(text, typed, file, _OTHER_OUTPUT)
     if not is_listing:
         return None
-    system = "lmod" if _OF_LMOD.search(text) else "tcl" if _OF_TCL.search(text) else ""
+    system = "lmod" if _SIGN_OF_LMOD.search(text) else "tcl" if _SIGN_OF_TCL.search(text) else ""
     is_whole = "spider" in typed or (is_bare_list and system == "lmod" and not typed) or any(f.via for f in folders)
     settings = ["saved"] if is_whole else ["saved", "incomplete"]
     if not is_whole and any(_LEVEL.search(folder.path) for folder in folders):

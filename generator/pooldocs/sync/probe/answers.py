@@ -12,7 +12,7 @@ from pooldocs.pool import catalog
 from pooldocs.pool.inventory import Gpu, values
 from pooldocs.schedulers.observation import SeenGpu, SeenHost, optional
 from pooldocs.sync import nvidia_smi
-from pooldocs.sync.gpu_pairing import same_model
+from pooldocs.sync.gpu_pairing import same_model, whole_model_key
 
 SCRIPT = Path(__file__).with_name("describe_host.sh")
 _HEADING = re.compile(r"^@pooldocs (\w+)\n", re.MULTILINE)
@@ -33,7 +33,7 @@ class HostReport:
         wanted = card.instance and card.instance.profile
         gpus = [gpu for gpu in self.gpus if not card.gres or _profile(gpu) == (wanted or None)] or list(self.gpus)
         models = set(map(catalog.model_key, card.type_facts.models))
-        return [gpu for gpu in gpus if catalog.model_key(str(gpu.name).partition(" MIG ")[0]) in models] or gpus
+        return [gpu for gpu in gpus if whole_model_key(str(gpu.name)) in models] or gpus
 
     def models_of(self, cards: Sequence[Gpu]) -> dict[Gpu, SeenGpu]:
         """Match a host's GPUs of the probed type with the observed ones. UUIDs are left out."""

@@ -74,7 +74,7 @@ class _Region:
 
 def _code_sections(whole: _Region, table_at: int, count: int, names_index: int) -> Iterator[_Region]:
     what = "its table of sections"
-    # the first row holds numbers that need more than 16 bits
+    # The first row holds the count and the index if they need more than 16 bits.
     *_, real_count, real_names_index = whole.unpack(_SECTION, table_at, what)
     count, names_index = count or real_count, real_names_index if names_index == 0xFFFF else names_index
     if not names_index < count <= MAX_SECTIONS:

@@ -156,6 +156,6 @@ def read_environment(env: Environment) -> tuple[Installation, InstalledSoftware]
     if place.python and not place.folders:
         raise NotHere(f"{place.python} has no folder of packages")
     contents = read_contents(place)
-    if place.is_the_systems and (contents.lacks(env) or not env.builds):
+    if place.is_system_python and (contents.lacks(env) or not env.builds):
         raise NotHere(f"this machine's own {place.python} is not taken for it")
     return place, contents

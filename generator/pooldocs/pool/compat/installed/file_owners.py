@@ -74,7 +74,7 @@ class Owners:
         self._by_path: dict[str, Owner] = {}
         self.packages: dict[str, Owner] = {}  # if there are two copies, the one that Python finds
         folders = dict.fromkeys(posixpath.dirname(path) for path in files if _METADATA.fullmatch(path))
-        # skip vendored copies
+        # A record inside another package describes a vendored copy, and is skipped.
         records = [_read_pip_record(files, folder) for folder in folders if not self._top_package(folder)]
         for path in files:
             if found := _CONDA_RECORD.fullmatch(path):

@@ -32,7 +32,7 @@ class Installation:
     variables: Mapping[str, str] = field(default_factory=dict)  # what its modules set, or add to a variable
 
     @property
-    def is_the_systems(self) -> bool:
+    def is_system_python(self) -> bool:
         """Whether it is this machine's system Python, which need not be the one that the workers have."""
         return self.python is not None and self.python.parent.parent in SYSTEM and not self.variables
 

@@ -50,7 +50,7 @@ def _libraries(readings: Sequence[LibraryFile]) -> tuple[Library, ...]:
     return tuple(sorted({library.name: library for library in libraries}.values(), key=lambda library: library.name))
 
 
-def _of_framework(build: Build, readings: Sequence[LibraryFile]) -> Package:
+def _framework_package(build: Build, readings: Sequence[LibraryFile]) -> Package:
     targets = tuple(build.architectures.split())
     return Package(build.framework.name, str(build), _libraries(readings), build.cuda, targets)
 
@@ -76,7 +76,7 @@ def packages_in(contents: InstalledSoftware, listed: Collection[str] = ()) -> tu
     readings = defaultdict(list)
     for reading in filter(_is_informative, contents.libraries):
         readings[stored_name(reading, contents)].append(reading)
-    packages = [_of_framework(build, readings.pop(build.framework.name, [])) for build in contents.builds]
+    packages = [_framework_package(build, readings.pop(build.framework.name, [])) for build in contents.builds]
     cuda = next((build.cuda for build in contents.builds if build.cuda), None)
     required = {name for owner in contents.packages.values() for name in owner.requires}
     for name, same in sorted(readings.items()):

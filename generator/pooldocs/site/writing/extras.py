@@ -26,9 +26,9 @@ from pooldocs.site.writing.plain_folder import Content
 from pooldocs.site.writing.references import Reference
 
 MENU_HOOK = "extras/pooldocs_menu.py"
-_MOST_GUESSED = 50 * MIB  # a word in a script may happen to be the name of a folder of data
+_MAX_GUESSED_BYTES = 50 * MIB  # a word in a script may happen to be the name of a folder of data
 _DEFAULTS = {"macros": ("module_name", "main"), "markdownextradata": ("data", "_data")}  # the option, and its default
-_FROM_THE_CURRENT_FOLDER = ("base_path", "include_dir")  # so a path into extras/ would often be wrong
+_OPTIONS_RELATIVE_TO_CURRENT_FOLDER = ("base_path", "include_dir")  # so a path into extras/ would often be wrong
 _STARTER_FILES = ("README.md", "WRITING.md", "nightly")
 _PYTHON_TAG = regex(r".*python/[\w/]+:([\w.]+)")
 _CONFIG_DIR = "$config_dir/"  # in MkDocs's tag `!relative`
@@ -61,7 +61,7 @@ def _is_environment(path: Path) -> bool:
 
 
 class Extras:
-    """A file keeps its path where it can, so that whatever names it still finds it."""
+    """The files to copy. Each keeps its path where it can, so that whatever names it still finds it."""
 
     def __init__(self, sources: Sources, config: Config, target: Path) -> None:
         self.files: dict[str, Content] = {}  # by their paths in the plain site
@@ -112,7 +112,7 @@ class Extras:
         found = [place / name for name in files_below(place.source, follow_links=True)] if is_folder else [place]
         found = [each for each in found if each.source.is_file() and not self._is_output(each.source)]
         found = [each for each in found if ".git" not in each.name.split("/")]
-        if not is_sure and sum(each.source.stat().st_size for each in found) > _MOST_GUESSED:
+        if not is_sure and sum(each.source.stat().st_size for each in found) > _MAX_GUESSED_BYTES:
             return
         self.looked_for.add(place.source)
         self._taken.add(place.source)
@@ -154,7 +154,9 @@ class Extras:
             self._take((self._root / path for path in references.module_paths(python_name[1])), False, named_at)
         if isinstance(value, dict | list) and getattr(value, "tag", None) != "!ENV":
             for key in list(value) if isinstance(value, dict) else range(len(value)):
-                value[key] = self._take_option(value[key], named_at, may_move and key not in _FROM_THE_CURRENT_FOLDER)
+                value[key] = self._take_option(
+                    value[key], named_at, may_move and key not in _OPTIONS_RELATIVE_TO_CURRENT_FOLDER
+                )
             return value
         text = resolved(value)
         if not isinstance(text, str) or not _is_relative_path(text := text.removeprefix(_CONFIG_DIR)):
@@ -188,7 +190,7 @@ class Extras:
         [(key, path)] = entry.items()
         source, name = (self._root / str(resolved(path))).source, f"extras/include_yaml/{number}.yml"
         with suppress(BadInput, yaml.YAMLError):  # the site builder reports a file that it cannot read
-            data = yaml.safe_load(read_text(source, source.name, _MOST_GUESSED))
+            data = yaml.safe_load(read_text(source, source.name, _MAX_GUESSED_BYTES))
             self.files[name] = yaml.safe_dump({str(key): data}, sort_keys=False).encode()
             self.looked_for.add(source)
             self._taken.add(source)

@@ -24,22 +24,22 @@ from pooldocs.schedulers.seen_rules import (
 )
 from pooldocs.sync.differences import Comparison, Difference
 from pooldocs.sync.draft import Draft
-from pooldocs.sync.entries import Change, EntryComparer, account_in
 from pooldocs.sync.keep_comments import MARK
+from pooldocs.sync.rule_keys import EntryComparer, KeyChange, account_in
 
 _NOUNS = {"partitions": "partition", "qos": "QOS"}
 _WIDTH = 90  # an entry's keys share one line up to this width
 _ORDER = ("default", "members", "state", "hidden", "needs_reservation", "groups", "accounts", "denied_accounts")
 _ORDER_OF_KEYS = (*_ORDER, "qos", "denied_qos", "default_qos", *LimitsEntry.KEYS)
-_CLOSED = Change("members", Plain("false"), "is closed to ordinary users")
-_OPENED = Change("members", None, "is open to ordinary users")
+_CLOSED = KeyChange("members", Plain("false"), "is closed to ordinary users")
+_OPENED = KeyChange("members", None, "is open to ordinary users")
 
 
 def _laid_out(keys: dict[str, Any]) -> dict[str, Any]:
     return OnOneLine(keys) if len(flow(keys)) <= _WIDTH and "with_qos" not in keys else keys
 
 
-def _position(change: Change) -> int:
+def _position(change: KeyChange) -> int:
     return _ORDER_OF_KEYS.index(change.key) if change.key in _ORDER_OF_KEYS else len(_ORDER_OF_KEYS)
 
 
@@ -102,7 +102,7 @@ class RulesComparer:
         entries = self.draft.written(*self.path, kind)
         return entries.get(name) if isinstance(entries, dict) else None
 
-    def partition_members(self, old: Partition, seen: SeenEntry) -> Iterator[Change]:
+    def partition_members(self, old: Partition, seen: SeenEntry) -> Iterator[KeyChange]:
         """Compare `members`. If the entry shows no reason for a `members: false`, the site wrote it, and it stays."""
         lists = old.groups, old.accounts, old.denied_accounts, old.qos, old.denied_qos
         of_user = {FROM_ASSOCIATIONS, FROM_USER}.intersection(old.read_from)
@@ -123,7 +123,7 @@ class RulesComparer:
             else:
                 self.result.notes.append(f"{limited}, and is taken to be open to ordinary users.")
 
-    def qos_members(self, old: Qos, seen: SeenEntry) -> Iterator[Change]:
+    def qos_members(self, old: Qos, seen: SeenEntry) -> Iterator[KeyChange]:
         """Compare `members`. A plain list that the site wrote may leave out the QOS that ordinary users cannot use."""
         is_left_out = isinstance(self.draft.written(*self.path, "qos"), list | str) and not self.pool.find_qos(old.name)
         if seen.members is not None and seen.members != old.members:
@@ -132,7 +132,7 @@ class RulesComparer:
             self.result.notes.append(f"Your list lacks the QOS {seen.name}. If users have it, remove `members: false`.")
             yield _CLOSED
 
-    def edits(self, kind: str, name: str, changes: list[Change]) -> tuple[Edit, ...]:
+    def edits(self, kind: str, name: str, changes: list[KeyChange]) -> tuple[Edit, ...]:
         """Return the edits for an entry.
 
         It is written again whole if it is empty, or no longer fits on its one line."""
@@ -144,7 +144,7 @@ class RulesComparer:
             return ((path, _laid_out(keys)),)
         return tuple(((*path, change.key), change.value) for change in changes)
 
-    def compare_entry(self, kind: str, old: Partition | Qos, seen: SeenEntry, members: list[Change]) -> None:
+    def compare_entry(self, kind: str, old: Partition | Qos, seen: SeenEntry, members: list[KeyChange]) -> None:
         subject, known = f"{_NOUNS[kind]} {old.name}", getattr(self.pool, kind)
         default = next((each for each in known if each.default), None)
         if default and self.draft.keeps([((*self.path, kind, default.name, "default"), None)]):
@@ -156,7 +156,7 @@ class RulesComparer:
         self.result.kept += (f"{subject} ({each.text})" for each in found if each not in changes and each.is_drift)
         is_described = self.written(kind, old.name) is not None or (kind == "qos" and old.name in known)
 
-        def is_drift(change: Change) -> bool:
+        def is_drift(change: KeyChange) -> bool:
             if change.key == "default":
                 return bool(default)
             closes = change.key in ("members", "state", "needs_reservation")

@@ -25,7 +25,7 @@ _ACCOUNT_OPTIONS = ("--account", "-A")
 
 
 @dataclass(frozen=True)
-class Change:
+class KeyChange:
     key: str
     value: object  # None removes the key
     text: str
@@ -63,12 +63,12 @@ def _in_words(value: object) -> str:
     return value if isinstance(value, str) else flow(value).replace('"', "")
 
 
-def _change(key: str, old: object, new: object, is_drift: bool = True, loosens: bool = False) -> Change:
+def _change(key: str, old: object, new: object, is_drift: bool = True, loosens: bool = False) -> KeyChange:
     if new is None:
         text = f"{key} is no longer {_in_words(old)}"
     else:
         text = f"{key} changed from {_in_words(old)} to {_in_words(new)}" if old else f"{key} {_in_words(new)}"
-    return Change(key, new, text, is_drift, loosens)
+    return KeyChange(key, new, text, is_drift, loosens)
 
 
 def account_in(line: str) -> str | None:
@@ -95,20 +95,20 @@ class EntryComparer:
         self.lacks_associations = FROM_ASSOCIATIONS in self.unseen or FROM_USER in self.unseen
         self.tried = [source for source in old.read_from if source == FROM_DRY_RUNS]
 
-    def _plain_keys(self) -> Iterator[Change]:
+    def _plain_keys(self) -> Iterator[KeyChange]:
         for key, new in self.seen.keys.items():
             old = getattr(self.old, key)
             if isinstance(new, tuple):
                 yield from self._names(key, old, new)
             elif key == "default" and new != old:
-                yield Change(key, _TRUE if new else None, "is the default" if new else "is no longer the default")
+                yield KeyChange(key, _TRUE if new else None, "is the default" if new else "is no longer the default")
             elif key == "state" and new != old:
-                yield Change(key, None if new == "up" else new, f"state changed from {old} to {new}")
+                yield KeyChange(key, None if new == "up" else new, f"state changed from {old} to {new}")
             elif new != old and not (key == "default_qos" and old and self.tried):
                 before, after = (_TRUE if value is True else value or None for value in (old, new))
                 yield _change(key, before, after, is_drift=key != "hidden")
 
-    def _names(self, key: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Change]:
+    def _names(self, key: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[KeyChange]:
         """Compare a list of names.
 
         If the old list came from the associations, a difference may be no change: they add subaccounts to a list, and
@@ -121,7 +121,7 @@ class EntryComparer:
         if before != after and not (may_be_the_same and self.lacks_associations and key != "groups"):
             yield _change(key, list(old), list(new) or None)
 
-    def _limits(self) -> Iterator[Change]:
+    def _limits(self) -> Iterator[KeyChange]:
         """Compare the limits. A limit is raised or removed only if the output would have shown the old one."""
         old, new = self.old.limits, self.seen.limits
         was_of_qos = FROM_QOS in self.old.read_from and FROM_QOS not in self.seen.read_from
@@ -135,7 +135,7 @@ class EntryComparer:
             if before != after or (is_first_time and values[1]):
                 yield _change(key, *values, is_drift=not is_first_time, loosens=strictest(before, after) != after)
 
-    def _with_qos(self) -> Iterator[Change]:
+    def _with_qos(self) -> Iterator[KeyChange]:
         old, new = self.old, self.seen.with_qos
         if isinstance(old, Partition) and new is not None and not self.unseen:
             unshown = LimitsEntry.KEYS.keys() - self.seen.shown_limits
@@ -145,7 +145,7 @@ class EntryComparer:
                 change = _change("with_qos", _by_qos(old.with_qos), _by_qos(wanted) or None)
                 yield change if old.with_qos else replace(change, text=f"other limits with QOS {listed(wanted)}")
 
-    def _unchecked_rules(self) -> Iterator[Change]:
+    def _unchecked_rules(self) -> Iterator[KeyChange]:
         """Compare the unchecked rules. One about a field that the output lacks came from elsewhere, and stays."""
         old, seen = self.old.unchecked_rules, self.seen
         shown = () if self.unseen else seen.shown_fields
@@ -156,7 +156,7 @@ class EntryComparer:
         if set(wanted) != set(old):
             yield _change("unchecked_rules", list(old), wanted or None)
 
-    def _job_lines(self) -> Iterator[Change]:
+    def _job_lines(self) -> Iterator[KeyChange]:
         """Add an account to `job_lines`, unless they already name one that works."""
         old, seen = self.old.job_lines, self.seen
         named = [account for line in old if (account := account_in(line))]
@@ -166,7 +166,7 @@ class EntryComparer:
             if lines != list(old):
                 yield _change("job_lines", list(old), lines or None)
 
-    def _read_from(self) -> Iterator[Change]:
+    def _read_from(self) -> Iterator[KeyChange]:
         is_whole = not (self.unseen or (isinstance(self.old, Partition) and self.seen.with_qos is None))
         wanted = list(dict.fromkeys([*(self.tried if is_whole else self.old.read_from), *self.seen.read_from]))
         if FROM_ASSOCIATIONS in wanted and FROM_USER in wanted:
@@ -174,7 +174,7 @@ class EntryComparer:
         if set(wanted) != set(self.old.read_from):
             yield _change("read_from", list(self.old.read_from), wanted or None, is_drift=False)
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[KeyChange]:
         """Return the changes to every key except `members`."""
         parts = self._plain_keys, self._limits, self._with_qos, self._job_lines, self._unchecked_rules, self._read_from
         return [change for part in parts for change in part()]
