@@ -59,7 +59,8 @@ def results_of(site, stage, scheduler, snippets, pages):
 
 @pytest.mark.parametrize("scheduler", SUBMIT)
 def test_waiting_and_checking_out_of_sight(site, stage, scheduler):
-    snippets = SNIPPETS | {"submit.sh": SUBMIT[scheduler], "queue.sh": "squeue" if scheduler == "slurm" else "condor_q"}
+    command = "squeue" if scheduler == "slurm" else "condor_rm"
+    snippets = SNIPPETS | {"submit.sh": SUBMIT[scheduler], "queue.sh": command}
     results = results_of(site, stage, scheduler, snippets, [calls for calls, _ in CASES])
     for (calls, why), result in zip(CASES, results, strict=True):
         assert (result.outcome, why in result.problem) == ("failed" if why else "passed", True), (calls, result.finding)
