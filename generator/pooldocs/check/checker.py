@@ -1,18 +1,20 @@
 """Applies the rules to examples and documents. Every command, and the plugin, checks through this module."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.grouping import grouped
 from pooldocs.check import rules
 from pooldocs.check.asking import Inquiry
 from pooldocs.check.context import Context, Text
 from pooldocs.check.jobs import Job, Trace, trace_examples
 from pooldocs.check.pool_choice import PoolChoice, empty_pool, likeliest_pools, naming_all_pools
-from pooldocs.check.sections import lines_of_a_log
+from pooldocs.check.sections import lines_about_the_past
+from pooldocs.pool import catalog
 from pooldocs.pool.inventory import Pool
 from pooldocs.schedulers import SCHEDULERS
 from pooldocs.tutorial import Document, Example
@@ -24,6 +26,7 @@ _REPEATS = {
     Code.RETIRED_NAME: Code.NO_MATCH,
     Code.STALE_PIN: Code.STALE_PIN,
 }
+_GONE_NAMES = (Code.STALE_PARTITION, Code.RETIRED_NAME)
 _ALSO_IN_LOGS = (Code.BAD_ALLOW, Code.BAD_MARK, Code.STALE_TABLE)
 
 
@@ -47,6 +50,16 @@ def _naming_allow(finding: Finding) -> Finding:
         return finding
     advice = f"If it is meant to fail, put `pooldocs: allow {finding.code}` in a comment above it."
     return replace(finding, fix=f"{finding.fix}\n{advice}".strip())
+
+
+def _same_requests(traces: Sequence[Trace]) -> Iterable[dict[Pool, Job]]:
+    """Return each request of an example, as each pool sees it. A pool's own command is a request only there."""
+    requests: dict[tuple[int, int], dict[Pool, Job]] = {}
+    for trace in traces:
+        for jobs in grouped(trace.jobs, lambda job: job.match.line):
+            for position, job in enumerate(jobs):
+                requests.setdefault((job.match.line, position), {})[trace.pool] = job
+    return requests.values()
 
 
 class _ExampleChecker:
@@ -94,8 +107,8 @@ class _ExampleChecker:
             judges = [pool for pool in own if pool.hosts] or own
             if not judges and example.has_blanks and example.language == scheduler.REQUEST_LANGUAGE:
                 judges = [empty_pool(name)]
-            for jobs in zip(*(self._trace(example, pool).jobs for pool in judges), strict=True):
-                yield from self._check_job({job.pool: job for job in jobs})
+            for jobs in _same_requests([self._trace(example, pool) for pool in judges]):
+                yield from self._check_job(jobs)
                 if pools and not own:
                     self._report.doubts.append(f"The inventory has no {scheduler.TITLE} pool for some requests.")
 
@@ -119,12 +132,18 @@ def check_examples(context: Context, inquiry: Inquiry | None = None) -> Report:
 
 
 def _check_words(text: Text) -> list[Finding]:
-    """An entry of a log tells of its own day, so it may name what is gone."""
+    """A text that tells of the past may name what is gone. "The k80 partition" is one mistake, and not also a GPU."""
     document = text.document
     content = document.path, document.lines, document.is_template, list(map(str, text.pools))
     findings = text.cache.check(content, lambda: [each for check in rules.TEXT_RULES for each in check(text)])
-    past = lines_of_a_log(document.prose) if findings else set()
-    return [each for each in findings if each.line not in past or each.code in _ALSO_IN_LOGS]
+    past = lines_about_the_past(document.prose) if findings else set()
+    names = {(each.line, catalog.designation_of(each.subject)) for each in findings if each.code in _GONE_NAMES}
+    return [
+        each
+        for each in findings
+        if (each.line not in past or each.code in _ALSO_IN_LOGS)
+        and not (each.code == Code.STALE_MODEL and (each.line, catalog.designation_of(each.subject)) in names)
+    ]
 
 
 def check_text(

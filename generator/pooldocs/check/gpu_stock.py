@@ -23,6 +23,8 @@ class Stock:
         self._gpus = [kind.gpu for pool in pools for kind in pool.kinds]
         labels = {label for pool in pools for label in _labels(pool)}
         self._labelled = set(filter(None, map(catalog.designation_of, labels)))
+        bare = (alike[0] for pool in pools for alike in pool.identical_hosts if not alike[0].cards)
+        self._unlisted = {catalog.designation_of(name) for host in bare for name in (*host.partitions, *host.features)}
         self._retired = set(
             filter(None, (catalog.designation_of(name) for pool in pools for name in pool.retired.gpus))
         )
@@ -37,6 +39,10 @@ class Stock:
     def cards_for(self, mention: Mention) -> list[Gpu]:
         """Return one GPU of each kind that the mention can mean, excluded ones too."""
         return [gpu for gpu in self._gpus if _may_mean(mention, self._spellings(gpu)) and _has_size(gpu, mention.gib)]
+
+    def has_unlisted(self, mention: Mention) -> bool:
+        """Tell whether a host without listed GPUs is labelled with the model, as where Slurm has no GRES."""
+        return _may_mean(mention, set(filter(None, self._unlisted)))
 
     def has_retired(self, mention: Mention) -> bool:
         return _may_mean(mention, self._retired)
@@ -60,11 +66,16 @@ class Stock:
         if not (usable and gone):
             return f"The GPUs are {listed(gpu.name for gpu in usable)}." if usable else "There is no GPU in service."
 
-        def distance(gpu: Gpu) -> tuple[bool, bool, float]:
+        def distance(gpu: Gpu) -> tuple[bool, bool, bool, float]:
             sizes = abs(math.log2(gpu.memory / gone.memory_mib)) if gpu.memory and gone.memory_mib else 1
             own = catalog.designation_of(gpu.name)
             is_other_model = not own or own.code != mention.designation.code
-            return is_other_model, gpu.is_amd, 2 * sizes + abs((gpu.capability or 0) - gone.capability)
+            return (
+                is_other_model,
+                gpu.is_amd,
+                bool(gpu.instance),
+                2 * sizes + abs((gpu.capability or 0) - gone.capability),
+            )
 
         best = min(usable, key=distance)
         return f"The nearest GPU is {best.name}" + (f", type `{best.gres}`." if best.gres and best.is_named else ".")

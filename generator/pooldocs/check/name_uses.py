@@ -157,7 +157,8 @@ class Use:
         start, end = self._list
         others = f"{self._before[start:]} {self._after[:end]}"
         is_english = not self.is_quoted and re.search(r", |/|\b(?:and|or)\b", others)
-        return not is_english and any(map(is_name, re.findall(r"\w[\w.-]*", others)))
+        names = sum(map(is_name, re.findall(r"\w[\w.-]*", others)))
+        return names > 1 and self._before.rpartition("\n")[2].startswith("#SBATCH") if is_english else names > 0
 
     def nearest_kind(self, kinds: Collection[str]) -> str | None:
         """Return the one of these kinds that the text around it speaks of most closely."""

@@ -1,11 +1,13 @@
 """Tells whether a page offers a GPU model to its reader, or only names it, as a benchmark or a data sheet does."""
 
 import itertools
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from pooldocs.base.regex import regex
+from pooldocs.check.readers.page import indent_of
 from pooldocs.check.readers.scopes import Scope, scopes_of
 from pooldocs.check.tables.reading import tables_in
 from pooldocs.pool.catalog import Designation, Mention
@@ -22,8 +24,13 @@ _OFFERS = regex(
 )
 _ELSEWHERE = regex(
     r"(?i)benchmark|speed-?up|compared|visuali[sz]ation|\b(?:tested|measured|cloud|virtual machines?|laptops?"
-    r"|flavou?rs?|upcoming|planned|login nodes? with|kubernetes|openshift)\b"
+    r"|flavou?rs?|upcoming|planned|kubernetes|openshift|node pools?)\b"
     r"|(?:external|other|national|partner) (?:\w+ )?(?:cluster|system|resource|facilit)"
+)
+_OUTSIDE_THE_SCHEDULER = regex(
+    r"(?i)(?:login|front.?end|visuali[sz]ation|desktop|\bdav) (?:nodes?|hosts?|servers?|infrastructure)"
+    r"(?:\W*$| (?:\w+ )?(?:has|have|with|contains?|equipped)\b)",
+    re.MULTILINE,
 )
 _MACHINE = regex(
     r"\b(?!Each|It|Th(?:is|at|e)\b|One|GPU)([A-Z][\w-]++)\W{0,3} (?:also )?(?:has|contains|offers|provides)\b"
@@ -34,6 +41,7 @@ _ADDRESS = regex(r"[(<]?https?://[^\s)>]*+[)>]?")
 _END_OF_SENTENCE = regex(r"(?<!e\.g)(?<!i\.e)[.!?]\s|\n\s*\n|\n(?=\s*(?:[-*+=#|<:!]|\d+\.))")
 _NEAR = 120  # characters
 _WORDS_OF_A_LABEL = 8
+_LINES_OF_A_LIST = 20
 
 
 class Offers:
@@ -75,6 +83,14 @@ class Offers:
         before = _END_OF_SENTENCE.split(f"{'' if above.startswith('#') else above}\n{before}"[-_NEAR:])[-1]
         return before + mention.written + _END_OF_SENTENCE.split(f"{after}\n{below}"[:_NEAR])[0]
 
+    def _surroundings(self, mention: Mention) -> Iterator[str]:
+        """Yield the mention's line, and each item of a list under which that line stands."""
+        indent = math.inf
+        for line in reversed(self._prose[max(mention.line - _LINES_OF_A_LIST, 0) : mention.line]):
+            if line.strip() and indent_of(line) < indent:
+                indent = indent_of(line)
+                yield line
+
     def _is_ours(self, name: str) -> bool:
         return any(
             name in pool.name.lower() or name in pool.partitions.by_name or pool.find_host(name) for pool in self._pools
@@ -91,6 +107,8 @@ class Offers:
         label = next((each for each in (title, row) if mention.written.lower() in each.lower()), "")
         words = label or self._sentence(mention)
         if any(map(_ELSEWHERE.search, (words, *(scope.title for scope in scopes)))):
+            return False
+        if any(map(_OUTSIDE_THE_SCHEDULER.search, (*self._surroundings(mention), *(each.title for each in scopes)))):
             return False
         if (machine := _MACHINE.search(words)) and not self._is_ours((machine[1] or machine[2]).lower()):
             return False

@@ -1,5 +1,6 @@
 """Reads pages and scripts from the disk, and checks them."""
 
+import os
 import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -63,6 +64,16 @@ class PlainDocs(NamedTuple):
         named = next(filter(None, (pools_named(name, pools) for name in reversed(names))), ())
         return self.cache.call(choose_pools, document, (only,) if only else tied or named or tuple(pools), tuple(pools))
 
+    @property
+    def base(self) -> Path:
+        """The folder that patterns are relative to."""
+        return self.home if self.start.is_relative_to(self.home) or self.home.is_relative_to(self.start) else self.start
+
+    def names_no_file(self, pattern: str) -> bool:
+        """Tell whether a pattern is a plain path with a folder, at which there is nothing."""
+        path = pattern.strip("/")
+        return "/" in path and not set(path) & set("*?[\\") and not os.path.lexists(self.base / path)
+
     def leaves_out(self, path: str) -> bool:
         return _matches(self.left_out, self.start / path, self.start, self.home)
 
@@ -103,6 +114,7 @@ def read_plain_docs(
         return is_matched or not known.get(path, True)
 
     reading = Tree(start, is_left_out, cache, known).read(paths)
+    reading.left_out = [os.path.relpath(path, start) for path in matched]
     reading.unused_patterns = [
         each for each in left_out if not any(_matches([each], path, start, home) for path in matched)
     ]

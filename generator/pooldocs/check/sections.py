@@ -13,13 +13,18 @@ _DAY = regex(rf"\b20\d\d-[01]\d-[0-3]\d|(?:{_MONTH} \d\d?[^\n]{{0,20}}|\d(?:st|n
 _STILL_HOLDS = regex(r"(?i)\b(?:updated|as of|since|modified|revised|reviewed)\b")
 _ENTRIES_OF_A_LOG = 3
 WAS_RETIRED = regex(
-    r"retired|decommission|phased out|end.of.life|no longer (?:available|exists?|in service|offered)"
+    r"retired|decommission|phased out|end.of.life|no longer (?:(?:be )?available|exists?|in service|offered)"
     r"|\b(?:was|were|been|being) (?:\w+ )?(?:removed|replaced|renamed|shut down)",
     re.IGNORECASE,
 )
 _CALLED_RETIRED = regex(
-    r"(?:retired|decommissioned|former(?:ly)?|no longer ha(?:s|ve))\W+(?:(?!by|with|use)\w+\W+){0,3}$", re.I
+    r"(?:retired|decommissioned|former(?:ly)?|previously|renamed from|no longer ha(?:s|ve))"
+    r"\W+(?:(?!by|with|use)\w+\W+){0,3}$",
+    re.I,
 )
+_INTRODUCES_WHAT_IS_GONE = regex(rf"(?!.*\b(?:use|instead|by|with|replacements?)\b).*(?:{WAS_RETIRED.pattern})", re.I)
+_TITLE_OF_WHAT_IS_GONE = regex(r"(?im)^\W*(?:retired|decommissioned)\b|\bdecommissioning\W*$")
+_ITEM = regex(r"\s|[-*+|]|\d+\. ")
 _END_OF_SENTENCE = regex(r"[.;!?] ")
 _NEAR = 200  # characters
 
@@ -41,14 +46,28 @@ def sections_of(prose: str) -> Iterator[Section]:
         yield Section(heading[0], prose[heading.end() : end], range(line, last + 1))
 
 
-def lines_of_a_log(prose: str) -> set[int]:
-    """Return the lines under each heading with a day, if the page has several, as news and maintenance notes do."""
-    entries = [
-        each for each in sections_of(prose) if _DAY.search(each.heading) and not _STILL_HOLDS.search(each.heading)
-    ]
-    if len(entries) < _ENTRIES_OF_A_LOG:
-        return set()
-    return {line for entry in entries for line in entry.lines}
+def _lists_of_what_is_gone(lines: Sequence[str]) -> Iterator[int]:
+    """Yield the lines of each list or table that a line such as "These partitions were removed:" introduces."""
+    is_inside = False
+    for number, line in enumerate(lines, 1):
+        if line.rstrip("* ").endswith(":"):
+            is_inside = bool(_INTRODUCES_WHAT_IS_GONE.match(_END_OF_SENTENCE.split(line)[-1]))
+        elif line.strip() and not _ITEM.match(line):
+            is_inside = False
+        elif is_inside:
+            yield number
+
+
+def lines_about_the_past(prose: str) -> set[int]:
+    """Return the entries of a log, such as news or a table of past talks, and the lists of what is gone.
+
+    A log has several headings with a day, or several rows that begin with one."""
+    lines, sections = prose.split("\n"), list(sections_of(prose))
+    entries = [each.lines for each in sections if _DAY.search(each.heading) and not _STILL_HOLDS.search(each.heading)]
+    rows = [range(n, n + 1) for n, line in enumerate(lines, 1) if _DAY.match(line.lstrip(' |*-"'))]
+    parts = [part for log in (entries, rows) if len(log) >= _ENTRIES_OF_A_LOG for part in log]
+    parts += (each.lines for each in sections if _TITLE_OF_WHAT_IS_GONE.search(each.heading))
+    return {*_lists_of_what_is_gone(lines), *(line for part in parts for line in part)}
 
 
 def is_about_elsewhere(name: str, line: str, own: Sequence[Pool], pools: Sequence[Pool]) -> bool:

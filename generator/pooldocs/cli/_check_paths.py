@@ -65,6 +65,8 @@ def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Ite
     yield f"Read {counted(len(reading.documents), 'file')} with {counted(len(report.jobs), 'request')}."
     if reading.rendered:
         yield f"Rendered and checked {counted(len(reading.rendered), 'file')} of the site's templates and snippets."
+    if reading.left_out:
+        yield f"Left out by `unchecked_docs` or `--exclude`: {listed(reading.left_out, most=4)}."
     if reading.history:
         yield f"Left out as history, unless you name them: {listed(reading.history, most=3)}."
     if reading.archived:
@@ -163,7 +165,10 @@ def check_paths(paths: Sequence[Path], options: Options) -> tuple[list[Finding],
     findings = sorted({*report.findings, *in_site} - set(stopping))
     findings, notes = _with_baseline(findings, docs, options)
     for pattern in (each for each in options.exclude if each in docs.reading.unused_patterns and each[:1] != "!"):
-        notes.append(f"`--exclude {pattern}` matches nothing. Patterns are relative to {docs.home}.")
+        notes.append(f"`--exclude {pattern}` matches nothing. Patterns are relative to {docs.base}.")
+    for pattern in (each for each in docs.reading.unused_patterns if each not in options.exclude and each[:1] != "!"):
+        if docs.names_no_file(pattern):
+            notes.append(f"`{pattern}` in `unchecked_docs` matches nothing. Patterns are relative to {docs.base}.")
     return [*stopping, *findings], [*(_notes(docs.reading, report, inventory) if files else ()), *notes]
 
 

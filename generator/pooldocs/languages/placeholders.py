@@ -4,6 +4,7 @@ from pooldocs.base.regex import regex
 
 _IN_BRACKETS = regex(
     r"\{\{.{0,200}?\}\}|\{%.{0,200}?%\}"  # the syntax of the site's own templates
+    r"|<<\w[\w -]{0,80}>>"
     r"|(?<![<$])<(?![ (<=])[^<>\n]{0,80}(?<! )(?!(?<= 2)>\S)>|(?<=[=:])< [^<>\n]{1,80}>"  # but not `<in 2>log`
     r"|(?<![$%])\{[^{}\n]{1,120}\}"
     r"|(?<!\|)\|[\w-]{1,60}\|(?!\|)"  # a substitution of reStructuredText
@@ -12,7 +13,7 @@ _IN_BRACKETS = regex(
 _OPTIONAL = regex(r"(?<![^\s=:])\[(?![\d,:%-]+\]|[ \[])[^\[\]\n]{1,200}\]|\[[:,=-](?![\d,:%-]+\])[^\[\]\n]{0,80}\]")
 _FILLERS = (
     "a|my|your|some|the|of|other|desired|requested|target|gpu|cpu|node|slurm|cluster|job|to|use|here|goes|insert"
-    "|specific"
+    "|specific|lab|group|pi|owner|project"
 )
 _NOUNS = (
     "name|type|kind|model|architecture|memory|size|partition|part|queue|qos|feature|constraint|list|value|label"

@@ -19,8 +19,11 @@ _SECTION = regex(r"(?::[\w,-]*)+$")
 _INCLUDE = regex(
     r"""\{%-?\s*+include(?:[-_]markdown|_relative)?\s++["']?([^\s"'%]+)|\{!-?\s*+(?:include\s++)?([\w./-]+)\s*+-?!\}"""
 )
-_RAW_CODE = regex(r"<pre\b[^<>]{0,300}>|\{%-? *highlight +(?P<label>\w+)[^%]{0,100}%\}")
-_END_OF_RAW_CODE = regex(r"</pre>|\{%-? *endhighlight *-?%\}")
+_RAW_CODE = regex(  # in HTML, Jekyll and Hugo
+    r"<pre\b[^<>]{0,300}>|\{%-? *highlight +(?P<label>\w+)[^%]{0,100}%\}"
+    r"|\{\{[<%] *(?P<shortcode>highlight|code[\w-]*)\b[^{}]{0,200}(?<!/)[>%]\}\}"
+)
+_END_OF_RAW_CODE = regex(r"</pre>|\{%-? *endhighlight *-?%\}|\{\{[<%] */ *(?:highlight|code[\w-]*) *[>%]\}\}")
 _COMMENT = regex(r"<!--|\{%-? *comment *-?%\}")
 _END_OF_COMMENT = regex(r"-->|\{%-? *endcomment *-?%\}")
 _ONE_LINE_COMMENT = regex(r" *(?:% |\[[^]]{1,20}\]: +(?:#|<>) )")
@@ -84,7 +87,9 @@ class _MarkdownReader(PageReader):
             return None
         text = "\n".join(self.lines[index : end + 1])[opener.end() :]
         code = _END_OF_RAW_CODE.split(text, maxsplit=1)[0].split("\n")
-        body = code if opener["label"] else [unmarked(line).replace("\n", " ") for line in code]
+        if opener["shortcode"] and any(map(_FENCE.fullmatch, code)):  # it only groups fences
+            return None
+        body = code if opener["label"] or opener["shortcode"] else [unmarked(line).replace("\n", " ") for line in code]
         self.add_code(index, index, body, opener["label"] or "")
         return end + 1
 

@@ -69,6 +69,9 @@ class PageReader:
                 self.includes.append(Include(opener + 1, target, is_exact=True))
             return
         options = next((n for n, line in enumerate(body) if not _DIRECTIVE_OPTION.match(line)), len(body))
+        texts = [line.strip() for line in body]
+        if texts[:1] == ["---"] and "---" in texts[1:] and not argument.startswith(("yaml", "yml")):
+            options = texts.index("---", 1) + 1  # MyST also takes the options as YAML
         self.add_code(opener, opener + 1 + options, body[options:], argument.partition(" ")[0])
 
     def hide(self, start: int, end: int) -> None:

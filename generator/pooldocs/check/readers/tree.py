@@ -36,6 +36,7 @@ class Reading:
     archived: list[str] = field(default_factory=list)  # pages that say so themselves, which are not judged
     unknown_pages: list[str] = field(default_factory=list)  # pages in a format that has no reader
     rendered: list[str] = field(default_factory=list)  # a site's templates and snippets that were checked with these
+    left_out: list[str] = field(default_factory=list)  # the files and folders that a pattern matched
     unused_patterns: list[str] = field(default_factory=list)  # those that were to leave out files, and matched none
     unfound: list[str] = field(default_factory=list)  # includes that the site's build may make or fetch
     included: dict[tuple[str, int], Path] = field(default_factory=dict)  # by the page and line of the include

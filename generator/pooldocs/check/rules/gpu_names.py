@@ -13,7 +13,7 @@ from pooldocs.check.gpu_stock import Stock, not_known, title_of
 from pooldocs.check.offers import Offers
 from pooldocs.check.sections import WAS_RETIRED, is_about_elsewhere, sections_of
 from pooldocs.pool import catalog
-from pooldocs.pool.catalog import Designation
+from pooldocs.pool.catalog import Designation, Mention
 from pooldocs.pool.inventory import Pool
 from pooldocs.tutorial import Document
 
@@ -32,6 +32,15 @@ def _retirement_notices(prose: str) -> Iterator[tuple[int, Designation]]:
             yield from ((line, card) for line in section.lines)
 
 
+def _is_in_a_pool_nearby(mention: Mention, document: Document, others: Sequence[Pool]) -> bool:
+    """Tell whether the mention's section names another pool that has the model, and the line is prose."""
+    having = [pool for pool in others if Stock([pool]).cards_for(mention)]
+    if not having or any(mention.line in block for block in document.blocks):
+        return False
+    text = next((each.text for each in sections_of(document.prose) if mention.line in each.lines), "")
+    return any(re.search(rf"(?i)\b{re.escape(pool.name)}\b", text) for pool in having)
+
+
 def _stale_gpus(document: Document, own: Sequence[Pool], pools: Sequence[Pool]) -> list[Finding]:
     """`own` are the pools that it may be about."""
     mentions = catalog.cards_named(document.shown) if any(pool.hosts for pool in own) else []
@@ -43,7 +52,12 @@ def _stale_gpus(document: Document, own: Sequence[Pool], pools: Sequence[Pool]) 
         cards, line = stock.cards_for(mention), document.lines[mention.line - 1]
         if any(card.is_in_service for card in cards) or is_about_elsewhere(mention.written, line, own, pools):
             continue
-        if not (cards or document.is_template or stock.has_retired(mention) or mention in offers):
+        is_known_to_be_gone = cards or stock.has_retired(mention)
+        if not is_known_to_be_gone and (
+            stock.has_unlisted(mention)
+            or not (document.is_template or mention in offers)
+            or _is_in_a_pool_nearby(mention, document, [pool for pool in pools if pool not in own])
+        ):
             continue
         if unknown := [gpu for gpu in stock.unknown_cards_for(mention) if gpu.is_in_service]:
             findings.append(

@@ -30,5 +30,6 @@ def doubts(job: Job) -> Iterator[str]:
     """Yield a sentence for each fact that the inventory lacks to judge the request, where `check` is quiet."""
     for finding in job.match.findings if job.example.has_blanks else ():
         is_about_inventory = finding.once or finding.kind == "not-in-inventory"
-        if (is_about_inventory and job.pool.hosts and finding.subject != "account") or finding.code == Code.NO_BINDINGS:
+        is_settled = finding.subject == "account" or (finding.subject, job.match.cluster) == ("clusters", job.pool.name)
+        if (is_about_inventory and job.pool.hosts and not is_settled) or finding.code == Code.NO_BINDINGS:
             yield finding.explanation.replace("\n", " ")

@@ -180,8 +180,10 @@ def check(text: Text) -> Iterator[Finding]:
         if is_about_elsewhere(mention.written, document.lines[line - 1], text.pools, text.all_pools):
             continue
         where = "" if len(text.pools) == len(text.all_pools) else f" in pool {listed(text.pools, 'or')}"
-        message = f"This names the {_NOUNS[kind]} `{name}`, which is retired{where}."
-        fix = "Name a host that is in service."
+        shown = mention.written if "." in mention.written and kind == "host" else name
+        message = f"This names the {_NOUNS[kind]} `{shown}`, which is retired{where}."
+        logins = [pool.login for pool in text.pools if pool.login and "." in shown]
+        fix = "Name a host that is in service." + (f" Users log in to {listed(logins, 'or')}." if logins else "")
         if kind != "host":
             fix = suggestion(name, sorted(names.present[kind]), _PLURALS[kind])
         code = Code.STALE_PARTITION if kind == "partition" else Code.RETIRED_NAME

@@ -7,14 +7,11 @@ from pooldocs.base.findings import Finding
 from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import printable
 from pooldocs.check.context import Text
-from pooldocs.check.tables.columns import is_about_jobs
 from pooldocs.check.tables.comparing import WrongCell, differences
-from pooldocs.check.tables.marks import marked_tables
-from pooldocs.check.tables.reading import Table, tables_in
+from pooldocs.check.tables.reading import Table
 from pooldocs.check.tables.subjects import Subject
+from pooldocs.check.tables.typed import typed_tables
 from pooldocs.pool.inventory import Pool
-
-MAX_CELLS = 5_000  # a larger table was neither typed nor read by a person
 
 _FIX = "Correct the row, or let `pooldocs fill` write this table from the inventory."
 _FIX_FOR_OUTPUT = "Run the command again, and paste its new output."
@@ -22,7 +19,7 @@ _FIX_FOR_OUTPUT = "Run the command again, and paste its new output."
 
 def _wrong_rows(table: Table, pools: Sequence[Pool]) -> list[tuple[Subject, list[WrongCell]]]:
     """A row is right if it is right for any pool that has what it names."""
-    for either in table.both_ways if len(table.rows) * len(table.headings) <= MAX_CELLS else ():
+    for either in table.both_ways:
         rows = [row for pool in pools for row in differences(either, pool)]
         with_names = [row for row in rows if row[1].named_hosts or row[1].partition or row[1].qos]
         if rows := with_names or rows:  # a GPU model alone does not tell the pool
@@ -41,11 +38,7 @@ def _each_fault_once(rows: Sequence[tuple[Subject, list[WrongCell]]]) -> Iterato
 
 def check(text: Text) -> Iterator[Finding]:
     document = text.document
-    tables = [table for table in text.cache.call(tables_in, document) if not is_about_jobs(table.headings)]
-    marked = marked_tables(document)[0] if tables else []
-    for table in tables:
-        if any(each.start < table.rows[0][0].line < each.end for each in marked):
-            continue
+    for table in typed_tables(text):
         rows = _wrong_rows(table, text.pools)
         for subject, wrong in _each_fault_once(rows) if table.is_output else rows:
             name, pool = printable(subject.name), subject.pool.name

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from pooldocs.base.regex import regex
 
-Quantity = Literal["time", "nodes", "gpus", "cpus", "ram", "gpu-memory"]
+Quantity = Literal["time", "nodes", "gpus", "cpus", "ram", "gpu-memory", "jobs"]
 
 NAMES_OF = {
     "partition": regex(
@@ -30,8 +30,9 @@ _OTHER_TIME = regex(
     r"wait|grace|preempt|idle|cpu|core|gpu|interactive|extend|(?:with|\().*qos|\bmin(?:imum|\.)? ?(?:wall|run|time)"
 )
 _OTHER_FIGURE = regex(
-    r"user|group|account|project|\bgrp|pu\b(?<![cg]pu)|def|\bmin|recommend|suggest|optimal|request|example|slot|task|need|requir"
+    r"user|group|account|project|\bgrp|pu\b(?<![cg]pu)|def|\bmin(?!.*max)|recommend|suggest|optimal|request|example|slot|task|need|requir"
     r"|price|cost|rate|charg|weight|bill|hour|ratio|\bused|usage|peak|free|load|idle|alloc|a/i|running|jobs|new|added"
+    r"|private|public|owned|condo"
     r"|disk|storage|tmp|scratch|ssd|local|cache|bandwidth|speed|clock|hz|freq|channel|\bbus|flop|power|arch|driver"
     r"|cuda|tensor|stream|capab|socket|numa|\bmig\b|(?:per|/) ?(?:core|cpu|thread|rack|chassis)|[cg]pu:[cg]pu"
 )
@@ -71,7 +72,10 @@ def is_about_jobs(headings: Sequence[str]) -> bool:
     """Return whether the rows are jobs or users, as in the output of squeue or in a benchmark."""
     others = [heading for heading in headings if not _ABOUT_A_RUN.search(heading)]
     is_a_bill = len(others) < len(headings) and not any(map(_IS_LIMIT.search, others))
-    return is_a_bill or any(re.fullmatch(r"job ?id\w*|user|account", heading) for heading in headings)
+    return is_a_bill or any(
+        re.fullmatch(r"job ?(?:id|name)\w*|user|account|elapsed|maxrss|(?:profile|preset)( name)?", heading)
+        for heading in headings
+    )
 
 
 def _quantities(words: str) -> tuple[Quantity, ...]:
@@ -98,6 +102,10 @@ def column_of(heading: str) -> Column:
         is_default = re.search("def", heading) and "max" not in heading
         is_limit = _IS_TIME_LIMIT.search(heading) and not (is_default or _OTHER_TIME.search(heading))
         return Column(("time",) if is_limit else (), is_limit=True)
+    if re.fullmatch(r"max\w*\.? ?(?:jobs? )?submit\w*(?: jobs)?(?: ?(?:per|/) ?user)?", heading):
+        return Column(("jobs",), is_limit=True)
+    if re.fullmatch(r"max\w*\.? (?:job )?size", heading):
+        return Column(("nodes",), is_limit=True)
     if _OTHER_FIGURE.search(heading):
         return Column()
     words = re.sub(r"[(\[].*", "", heading).strip()

@@ -19,6 +19,7 @@ _TOLERANCE = {"time": (0.95, 1.02), "ram": (0.85, 1.25), "gpu-memory": (0.88, 1.
 _LIMITS = {
     "time": ("max_time",),
     "nodes": ("max_nodes",),
+    "jobs": ("max_jobs",),
     "gpus": ("max_gpus", "max_gpus_per_node"),
     "cpus": ("max_cpus", "max_cpus_per_node"),
     "ram": ("max_job_memory", "max_memory"),
@@ -47,6 +48,10 @@ class _Fact(NamedTuple):
     def admits(self, stated: Iterable[float]) -> bool:
         least, most = _TOLERANCE.get(self.quantity, (1, 1))
         return any(least * each <= figure <= most * each for figure in stated for each in (*self.figures, *self.also))
+
+    def distance_to(self, stated: Sequence[float]) -> float:
+        """Return the least factor between one of these figures and a stated one."""
+        return min(max(ours, theirs) / max(min(ours, theirs), 1) for ours in self.figures for theirs in stated)
 
     def __str__(self) -> str:
         figures = sorted(set(self.figures))
@@ -120,6 +125,8 @@ def _stated(cell: Cell, heading: str, quantity: Quantity) -> list[float]:
     text = figures.without_other_resources(cell.text.lower()) if "gres" in heading.split() else cell.text.lower()
     if quantity in ("time", "ram", "gpu-memory"):
         return (figures.times if quantity == "time" else figures.sizes)(text, heading)
+    if "size" in heading and "node" not in text:  # a job's size may also count cores
+        return []
     stated = figures.gpu_counts(text) if quantity == "gpus" else figures.counts(text)
     may_be_sockets = quantity == "cpus" and "core" not in heading and max(stated, default=0) <= _MOST_SOCKETS
     return [] if may_be_sockets else stated
@@ -127,8 +134,13 @@ def _stated(cell: Cell, heading: str, quantity: Quantity) -> list[float]:
 
 def _verdict(cell: Cell, heading: str, column: Column, subject: Subject) -> str | None:
     """Return what the inventory has if the cell is wrong, an empty text if it is right, and None if unsure."""
-    if heading == "timelimit" and subject.partition and subject.partition.max_time is None:
-        return None  # sinfo shows the partition's own limit, and never that of a QOS
+    if heading == "timelimit" and subject.partition:  # sinfo shows the partition's own limit, and never that of a QOS
+        longest, stated = subject.partition.max_time, _stated(cell, heading, "time")
+        if longest is None or not stated:
+            return None
+        of_qos = _limits(subject, "time", is_per_node=False)
+        own = _Fact("time", [longest], of_qos.figures if of_qos else ())
+        return "" if own.admits(stated) else str(own)
     wrong = []
     for quantity in column.quantities:
         has_gpus = any(host.cards for host, _ in subject.places)
@@ -139,11 +151,10 @@ def _verdict(cell: Cell, heading: str, column: Column, subject: Subject) -> str 
         if any(fact and fact.admits(stated) for fact in (limit, hardware)):
             return ""
         if fact := limit if column.is_limit else hardware:
-            wrong.append(fact)
+            wrong.append((fact.distance_to(stated), fact))
         elif not (column.is_limit and quantity == "gpu-memory"):
             return None
-    is_about_gpus = not (subject.named_hosts or subject.partition)
-    return str(wrong[-1 if is_about_gpus else 0]) if wrong else None
+    return str(min(wrong, key=lambda each: each[0])[1]) if wrong else None
 
 
 def _is_plain(column: Column, heading: str, subject: Subject) -> bool:

@@ -12,6 +12,7 @@ from pooldocs.pool.inventory.values import UNLIMITED, slurm_time
 _NUMBER = r"(?<![\w.])(\d{1,3}(?:,\d{3})++|\d{1,9}+(?:\.\d{1,4})?)"
 _MINUTES = {"w": 7 * 24 * 60, "d": 24 * 60, "h": 60, "m": 1, "s": 1 / 60}
 _TIME_UNIT = r"(w(?:ee)?ks?|w|d(?:ays?)?|h(?:ou)?rs?|h|min(?:ute)?s?|m|sec(?:ond)?s?|s)(?![a-z])"
+_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30, "year": 365}
 _MIB = {"m": 1, "g": 1024, "t": 1024 * 1024}
 _SIZE_UNIT = r"([mgt])(?:i?b|o|bytes?)?(?![a-z])"
 _SLURM_TIME = regex(r"\d{1,4}-\d\d?(?::\d\d){0,2}(?![\d ]*[a-z])|(?:\d{1,4}-)?\d{1,5}(?::\d\d){1,2}")
@@ -60,6 +61,17 @@ def sizes(text: str, heading: str) -> list[float]:
     found = _amounts(re.sub(r"(?<=\d)x", " x ", text), heading, _SIZE_UNIT, _MIB)
     factor = re.match(r"(\d\d?) ?x", text)
     return found + [size * int(factor[1]) for size in found if factor]
+
+
+def sizes_among_words(text: str) -> list[float]:
+    """Return the MiB of each number that has a unit of size, as in `50 GB and 1M files`."""
+    found = re.findall(rf"{_NUMBER} ?([mgt](?=i?b)|[gt]\b)", text)
+    return [_number(number) * _MIB[unit] for number, unit in found]
+
+
+def days_among_words(text: str) -> list[float]:
+    found = re.findall(rf"{_NUMBER}[ -]?({'|'.join(_DAYS)})s?\b", text)
+    return [_number(number) * _DAYS[unit] for number, unit in found]
 
 
 def counts(text: str) -> list[float]:

@@ -73,6 +73,8 @@ def _designation(found: re.Match[str]) -> Designation:
     code, grade = found["code"].lower(), (found["grade"] or found["later_grade"] or "").lower()
     if code == "l40":
         return Designation(code, "s" if found[0].lower().startswith("l40s") else "")
+    if grade == "ada" and re.fullmatch(r"a\d000", code):  # a common way to write RTX 6000 Ada
+        return Designation(code[1:], grade)
     if found["pro"] or (found["quadro"] and code.isdigit()):
         return Designation(code, "pro" if found["pro"] else "quadro")
     return Designation(code, grade if code.isdigit() else "")

@@ -225,7 +225,7 @@ def answer(request: Request, pool: Pool) -> Match:
             _Matcher(request, pool, moved, others).run()
             moved.findings += [matcher.doubts.about_filter("partition")] if moved.hosts else []
             found = moved if moved.hosts or not request.partitions else found
-    found.findings += check_steps(request)
+    found.findings = submission.with_missing_hyphens([*found.findings, *check_steps(request)])
     found.may_get_gpus = request.may_get_gpus or submission.partial or _may_get_whole_nodes(submission)
     return found
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pooldocs.base.codes import Code
-from pooldocs.base.findings import Finding
+from pooldocs.base.findings import Finding, errors
 from pooldocs.base.wording import listed
 from pooldocs.languages.shell.commands import Command
 from pooldocs.languages.shell.scanner import Word
@@ -29,6 +29,10 @@ _GUESSES = {
     "num-gpus": "gpus",
     "ncpus": "cpus-per-task",
     "name": "job-name",
+    "mem-per-core": "mem-per-cpu",
+    "mem-per-node": "mem",
+    "cores-per-task": "cpus-per-task",
+    "gpu": "gres",
 }
 
 
@@ -58,7 +62,7 @@ def options_of(program: str) -> frozenset[str]:
 
 def _resembled(name: str, program: str) -> str | None:
     """Return the common option that this name seems to be a guess at, as `--memory` and `--walltime` are."""
-    word = name.removeprefix("--").lower().replace("_", "-")
+    word = name.removeprefix("--").lower().replace("_", "-").partition(":")[0]
     if word in _GUESSES:
         return f"--{_GUESSES[word]}"
     close = difflib.get_close_matches(word[:100], _COMMON, n=1, cutoff=0.75)
@@ -84,6 +88,7 @@ class Submission:
     findings: list[Finding] = field(default_factory=list)
     is_example: bool = False  # in a plain page. Its reader may own a partition, and adds what the request lacks.
     is_fragment: bool = False  # an example that is no whole script
+    with_one_hyphen: dict[int, str] = field(default_factory=dict)  # long options that lack a hyphen, by their lines
 
     @property
     def is_whole(self) -> bool:
@@ -104,6 +109,17 @@ class Submission:
 
     def doubt(self, line: int, kind: str, subject: str, message: str) -> None:
         self.report(Code.NOT_CHECKED, line, kind, subject, message)
+
+    def with_missing_hyphens(self, findings: list[Finding]) -> list[Finding]:
+        """Slurm reads `-time=5` as `-t ime=5`. Name that cause in the error at such a line, or else report it."""
+        for line, long in self.with_one_hyphen.items():
+            fix = f"Did you mean `{long}`? It needs two hyphens."
+            if any(each.line == line for each in errors(findings)):
+                findings = [replace(each, fix=fix) if each.line == line else each for each in findings]
+            else:
+                message = f"{self.program} reads `{long[1:]}` as the option `{long[1:3]}` and what follows it."
+                findings = [*findings, Finding(Code.UNKNOWN_COMMAND, self.file, line, message, fix, subject=long[2:])]
+        return findings
 
     def read(self, words: list[Word]) -> list[Word]:
         """Take the leading options, and return the words after them."""
@@ -129,7 +145,8 @@ class Submission:
         known, (name, equals, value) = _known(self.program), word.text.partition("=")
         meant = [name] if name in known else [other for other in known if other.startswith(name)]
         if len(meant) > 1:
-            fix = f"Write {listed(map(shown, meant), 'or')}."
+            likely = [each for each in (name[1:], f"{name}-{value.partition('=')[0]}") if each in known]
+            fix = f"Write {listed(map(shown, likely or meant), 'or')}."
             self.refuse(word.line, "ambiguous-option", name[2:], f"{shown(name)} is ambiguous.", fix)
         elif not meant:
             self._unknown(name, word.line)
@@ -140,10 +157,12 @@ class Submission:
             self._set(known[meant[0]], replace(word, text=value) if equals else None, word.line, rest)
 
     def _letters(self, word: Word, rest: deque[Word]) -> None:
+        long = f"-{word.text.partition('=')[0]}"
+        if long in _known(self.program):
+            self.with_one_hyphen[word.line] = long
         for position, letter in enumerate(word.text[1:], 2):
             if not (option := _known(self.program).get(f"-{letter}")):
-                long = f"-{word.text.partition('=')[0]}"
-                fix = f"Did you mean `{long}`?" if long in _known(self.program) else f"See `{self.program} --help`."
+                fix = f"See `{self.program} --help`."
                 message = f"{self.program} has no option {shown('-' + letter)}."
                 return self.refuse(word.line, "unknown-option", letter, message, fix)
             attached = word.text[position:] if option.value != "none" else ""

@@ -99,7 +99,10 @@ def _report_variables(script: Word, submission: Submission) -> None:
 def _directives(text: str, first_line: int, submission: Submission, is_literal: bool) -> list[Word]:
     words, begun = [], 0
     for number, line in enumerate(text.split("\n"), first_line):
-        if line.startswith("#SBATCH") and not begun:
+        if re.match("#SBATCH +#SBATCH +-", line):
+            message, fix = "sbatch takes the second `#SBATCH` for a comment, and ignores this line.", "Remove one."
+            submission.report(Code.IGNORED_COMMAND, number, "doubled", "", message, fix)
+        elif line.startswith("#SBATCH") and not begun:
             words += _directive_words(line.removeprefix("#SBATCH"), number, submission, is_literal)
         elif _DIRECTIVE.match(line) and submission.is_fragment:
             words += _directive_words(line.lstrip()[len("#SBATCH") :], number, submission, is_literal)
@@ -193,11 +196,13 @@ class _Reader(NamedTuple):
         while (words := parts[-1].read(words)) and words[0].text.lower() in ("hetjob", "packjob"):
             if len(parts) > MAX_REQUESTS:
                 break
-            parts.append(replace(parts[0], line=words.pop(0).line, options={}, files={}, findings=[]))
+            parts.append(
+                replace(parts[0], line=words.pop(0).line, options={}, files={}, findings=[], with_one_hyphen={})
+            )
+        parts[-1].partial |= bool(words)  # the options after these words are not read
         if words and not words[0].known:
             message = "These options are not checked: they are known only when the script is written."
             parts[-1].doubt(words[0].line, "variable-option", "", message)
-            parts[-1].partial = True
         elif words and all(each.line != words[0].line for each in parts[-1].findings):  # or an unknown option's value
             fix = "Write `--name=value`, with two plain hyphens and no spaces. A comment needs `#` before it."
             message = f"sbatch cannot read {shown(words[0].text)}."

@@ -1,0 +1,153 @@
+"""Ways of writing that public sites have, each in a text of our own."""
+
+import json
+
+import pytest
+
+STORAGE = """\
+    storage:
+      home: {path: "~", quota: 50 GB}
+      scratch: {path: /scratch/$USER, quota: 10 TB, purge: 90 days}
+    qos:"""
+SINFO = "```\nPARTITION AVAIL TIMELIMIT NODES STATE NODELIST\n{}\n```\n"
+
+
+def script(*lines):
+    return "\n".join(["```", "#!/bin/bash", *(f"#SBATCH {line}" for line in lines), "hostname", "```", ""])
+
+
+def messages(tree, text):
+    answer = tree.write({"docs/page.md": text}).pooldocs("check", "docs", "--format", "json")
+    return [each["message"] for each in json.loads(answer.stdout)["findings"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("```{code-block} bash\n---\ncaption: Ada's job\n---\nsrun -p gone hostname\n```", (5, "no-match")),
+        ("{{< highlight bash >}}\nsrun -p gone hostname\n{{< /highlight >}}", (2, "no-match")),
+        ("{{% code-snippet %}}srun -p gone hostname{{% /code-snippet %}}", (1, "no-match")),
+        ("{{< code-tabs >}}\n```\nsrun -p gone hostname\n```\n{{< /code-tabs >}}", (3, "no-match")),
+        (script("#SBATCH --time=5"), (3, "ignored-command")),
+        (script("--mem-per-core=1G"), (3, "unknown-command")),
+        (script("--gpu:1"), (3, "unknown-command")),
+        (script("-exclusive"), (3, "unknown-command")),
+        ("Run `sbatch -dependency=afterok:12 next.sh`.", (1, "unknown-command")),
+        (SINFO.format("Compute* up infinite 4 idle cpu[1-4]"), (3, "stale-partition")),
+        (
+            SINFO.format(
+                "\n".join(f"{name} up 1-00:00:00 1 idle" for name in ["gpu", "batch", "aa", "bb", "cc", "dd"])
+            ),
+            (5, "stale-partition"),
+        ),
+    ],
+)
+def test_a_mistake_is_one_finding(found, text, expected):
+    assert found(text) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("option", "advice"),
+    [
+        ("-ntasks-per-node=4", "Did you mean `--ntasks-per-node`? It needs two hyphens."),
+        ("-partition=gpu", "Did you mean `--partition`? It needs two hyphens."),
+        ("-job-name=x", "Did you mean `--job-name`? It needs two hyphens."),
+        ("--cpus-per=task=2", "Write `--cpus-per-task`."),
+        ("--n 4", "Write `-n`."),
+    ],
+)
+def test_the_fix_names_the_option_that_was_meant(tree, option, advice):
+    assert [advice in each for each in messages(tree, script(option))] == [True]
+
+
+def test_options_below_an_unreadable_line_are_not_called_missing(tree, found):
+    tree.replace("inventory.yml", "    qos:", "    required_options: [--time]\n    qos:")
+    assert found(script("-p batch # fine", "-J two words", "--time=5")) == [(4, "bad-request")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        script("--account=<<your account>>", "-p batch"),
+        "Use `sbatch -p labpartition,batch job.sh`.",
+        "```\nPartition State Timelimit Elapsed MaxRSS\ngpu COMPLETED 02:30:00 00:11:06 2G\n```",
+        "| Profile | Partition | Time limit |\n|-|-|-|\n| Small | gpu | 2 hours |",
+        "| Partition | Public nodes | Private nodes |\n|-|-|-|\n| gpu | 1 | 7 |",
+        "Our hosts:\n\n- Two login nodes\n    - 1 x NVIDIA Quadro P5000\n",
+        "The visualization nodes have two NVIDIA A40 GPUs.",
+        "| Day | Talk |\n|-|-|\n| 2019-02-12 | Ask for a K80 |\n| 2019-03-12 | Git |\n| 2019-04-12 | Make |",
+    ],
+)
+def test_what_is_right_is_not_reported(found, text):
+    assert found(text) == []
+
+
+def test_an_a6000_ada_is_an_rtx_6000_ada(tree, found):
+    tree.replace("inventory.yml", "NVIDIA L40S", "NVIDIA RTX 6000 Ada Generation")
+    assert found("Ask for an A6000 Ada.\n\nAsk for an RTX A6000.") == [(3, "stale-model")]
+
+
+def test_a_partition_that_is_named_after_a_model_has_it_even_without_gres(tree, found):
+    tree.replace("inventory.yml", "partitions: [batch]}", "partitions: [batch, gpu-p100]}")
+    assert found("Ask for a P100.\n\nAsk for a K80.") == [(3, "stale-model")]
+
+
+def test_a_section_may_name_the_gpu_of_a_pool_that_it_names(found):
+    text = "# Campus\n\nThis differs from lab.\n\n- Nodes with L40S GPUs\n\n## More\n\n- Nodes with L40S GPUs\n"
+    assert found(text) == [(9, "stale-model")]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Use the k80 partition for tests.", [1]),
+        (script("-p batch  # batch, gpu, long or your own"), [3]),
+        ("The partition `gpu` (previously `old_gpu`) is open.", []),
+        ("These partitions were removed:\n\n- `old_gpu`\n\nUse `old_gpu` for tests.", [5]),
+        ("The K80 nodes were removed, so use these instead:\n\n- `old_gpu`", [3]),
+        ("# Decommissioned partitions\n\n`old_gpu`\n\n# Today\n\n`old_gpu`", [7]),
+    ],
+)
+def test_a_retired_partition_is_reported_once_unless_the_page_says_that_it_is_gone(tree, found, text, lines):
+    tree.replace("inventory.yml", "    qos:", "    retired: {partitions: [k80, long, old_gpu]}\n    qos:")
+    assert found(text) == [(line, "stale-partition") for line in lines]
+
+
+def test_a_command_that_only_one_pool_has_is_judged_by_that_pool(tree, found):
+    other = "  south:\n    scheduler: slurm\n    commands: {idev: salloc}\n    hosts: {s1: {partitions: [dev]}}\n  lab:"
+    tree.replace("inventory.yml", "  lab:", other)
+    assert found("```\nidev -p dev\nsrun -p batch hostname\nidev -p gone\n```") == [(4, "no-match")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "right", "wrong"),
+    [("Min/Max Nodes per Job", "1 / 2", "1 / 8"), ("Max Size", "2 nodes", "8 nodes"), ("Max Submit", "50", "20")],
+)
+def test_more_headings_name_a_limit(tree, found, heading, right, wrong):
+    tree.replace("inventory.yml", "gpu: {max_time", "gpu: {max_nodes: 2, max_jobs: 50, max_time")
+    table = f"| Partition | {heading} |\n|-|-|\n| gpu | {{}} |"
+    assert (found(table.format(right)), found(table.format(wrong))) == ([], [(3, "wrong-row")])
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [
+        (["Home | `/home/<username>` | 20 GB | never", "Scratch | `/scratch/$USER` | 10 TiB | 3 months"], [3]),
+        (["$HOME | NFS | 50GB, 1M files | -", "Scratch space | Lustre | 10T | after 30 days"], [4]),
+        (["Home directory | NFS | 500 GB | -"], [3]),
+        (["Home | students | 20 GB | -", "Home | staff | 50 GB | -"], []),
+        (["Home | `/home/groups/<lab>` | 1 TB | -", "Scratch | `/scratch/shared` | 1 TB | 7 days"], []),
+        (["Scratch | `/scratch/$USER` | ask us | see below"], []),
+    ],
+)
+def test_a_table_of_storage_is_compared_with_the_inventory(tree, found, rows, lines):
+    tree.replace("inventory.yml", "    qos:", STORAGE)
+    table = "| Area | Path | Quota | Purged |\n|-|-|-|-|\n" + "".join(f"| {row} |\n" for row in rows)
+    assert found(table) == [(line, "wrong-row") for line in lines]
+
+
+def test_notes_name_what_is_left_out_and_a_pattern_that_matches_nothing(tree):
+    tree.replace("inventory.yml", "pools:", "unchecked_docs: [docs/old/, guide/old/, drafts/]\npools:")
+    output = tree.write({"docs/a.md": "", "docs/old/b.md": ""}).pooldocs("check", "docs").output
+    assert "Left out by `unchecked_docs` or `--exclude`: docs/old." in output
+    assert [line.split("`")[1] for line in output.splitlines() if "matches nothing" in line] == ["guide/old/"]
