@@ -201,10 +201,10 @@ def test_commands_know_a_packaged_page_by_its_path(site):
         in site.write({"snippets/gpu/wait.sh": "true\n"}).pooldocs("test", "docs/cwl.md").output
     )
     listing = site.pooldocs("series").output
-    assert re.search(r"docs/gpu-job.md +from the series\n", listing)
+    assert re.search(r"docs/gpu-job.md +from the series, with your snippets/gpu/wait.sh\n", listing)
     assert re.search(r"docs/slurm-job.md +left out. Pool lab lacks Slurm.\n", listing)
     found = site.pooldocs("series", "--find", "$ SBATCH gpu.sbatch").output
-    assert "come closest:\nsnippets/slurm/submit.sh:1\n  sbatch gpu.sbatch\n" in found
+    assert "all of the words:\nsnippets/slurm/submit.sh:1\n  sbatch gpu.sbatch\n" in found
     filled_in = site.pooldocs("series", "--find", "REQUIRE_GPUS  =  DeviceName").output
     assert "snippets/gpu/gpu.submit.j2, on docs/gpu-job.md" in filled_in
     assert site.pooldocs("series", "--find", "xylophone zebra").exit_code == 1
@@ -212,3 +212,12 @@ def test_commands_know_a_packaged_page_by_its_path(site):
     parts = site.pooldocs("series", "gpu-job").output
     assert re.search(r"\n  cards +2. See the GPUs\n", parts)
     assert "snippets/gpu/wait.sh (yours)\n" in parts
+
+
+def test_each_printed_block_is_a_page_that_changes_nothing(site):
+    site.with_packaged_series(ODD_LABS["one GPU"], series=["start"])
+    before = site.markdown("start.md")
+    for block in ("intro", "job", "result"):
+        site.write({"docs/start.md": site.pooldocs("series", "start", block).output})
+        assert site.markdown("start.md") == before
+    assert "Did you mean `result`?" in site.pooldocs("series", "start", "results").output

@@ -11,6 +11,8 @@ from pooldocs.check.jobs import Trace
 from pooldocs.pool import catalog, compat
 from pooldocs.pool.inventory import Gpu
 
+_FEW = 1 / 3  # of a pool's GPUs
+
 
 def gpus_of(trace: Trace) -> list[Gpu]:
     """Return one of each kind of NVIDIA GPU that the example's jobs can get, or else that it is written for."""
@@ -51,6 +53,15 @@ def _fix(build: catalog.Build, verdict: compat.Verdict, trace: Trace) -> str:
     return "Choose another version, or keep the job to the GPUs on which this one runs."
 
 
+def _suits_most_readers(build: catalog.Build, trace: Trace) -> bool:
+    """Tell whether a page only leaves out a few GPUs, on a pool that pins no build."""
+    if not trace.example.has_blanks or trace.pool.environments or any(job.match.wants_gpus for job in trace.jobs):
+        return False
+    kinds = compat.kinds_for(None, trace.pool)
+    unfit = (kind for kind in kinds if (each := _verdict(build, kind.gpu)).fails or each.code == Code.PTX_ONLY)
+    return sum(len(kind.gpus) for kind in unfit) < _FEW * sum(len(kind.gpus) for kind in kinds)
+
+
 def judge_build(
     build: catalog.Build, gpus: list[Gpu], trace: Trace, place: tuple[str, int], verb: str, failure: Code
 ) -> Iterator[Finding]:
@@ -67,7 +78,11 @@ def judge_build(
         outcome = "fails" if worst.fails else "starts slowly or fails"
         message = f"This {verb} {title}, which {worst.reason}, so it {outcome} on {names}."
         code = failure if worst.fails else Code.PTX_ONLY
-        yield Finding(code, *place, message, _fix(build, worst, trace), subject=title)
+        if _suits_most_readers(build, trace):
+            message += " That is no finding, since the example asks for no GPU and most GPUs are of other models."
+            yield Finding(Code.UNKNOWN_BUILD, *place, message, subject=title, once=True)
+        else:
+            yield Finding(code, *place, message, _fix(build, worst, trace), subject=title)
     else:
         why = f"it {worst.reason}" if build.release or build.cuda else "the catalog cannot tell which build that is"
         message = f"Whether {title} runs on the GPUs is unknown: {why}."

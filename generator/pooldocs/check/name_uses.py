@@ -34,7 +34,7 @@ _OPTION = regex(
 )
 _SHORT_OPTIONS = {"-p": "partition", "-q": "qos", "-C": "feature", "-w": "host", "-x": "host"}
 SLURM_COMMAND = r"(?:#SBATCH|\bs(?:run|batch|alloc|info|queue|acct|prio|interactive)\b)"
-_TAKES_OPTIONS = regex(rf"{SLURM_COMMAND}|(?:^|`)\s*--?\w[^`]*\Z")
+_TAKES_OPTIONS = regex(rf"{SLURM_COMMAND}| -t \d+:\d\d| --(?:time|mem|gres)\b|(?:^|`)\s*--?\w[^`]*\Z")
 _TO_A_HOST = regex(r"(?:\bssh +|\w@|://)\Z")
 
 _OTHER_SENSE = regex(r"(?i)\b(?:disk|file ?system|quota|mount|swap|boot|data ?set|mesh|graph|storage|director[yi])")
@@ -106,6 +106,10 @@ class Use:
         start, end = len(margin), len(margin) + self.end - self.start
         words = (word for line in above + below for word in re.finditer(r"[\w.-]+", line))
         return [word[0] for word in words if word.start() == start or word.end() == end]
+
+    @property
+    def follows_ssh(self) -> bool:
+        return bool(re.search(r"\bssh .*\Z", self._before))
 
     @property
     def is_in_a_path(self) -> bool:

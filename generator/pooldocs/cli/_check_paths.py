@@ -62,22 +62,24 @@ def _is_ours(path: Path) -> bool:
 
 def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Iterator[str]:
     """Yield sentences that say what was and was not checked."""
-    yield f"Read {counted(len(reading.documents), 'file')} with {counted(len(report.jobs), 'request')}."
+    if report.jobs or not reading.rendered or not all(document.is_template for document in reading.documents):
+        yield f"Read {counted(len(reading.documents), 'file')} with {counted(len(report.jobs), 'request')}."
     if reading.rendered:
-        yield f"Rendered and checked {counted(len(reading.rendered), 'file')} of the site's templates and snippets."
+        files = counted(len(reading.rendered), "file")
+        yield f"Rendered and checked {files} of the site's templates and snippets, with the jobs that they show."
     if reading.left_out:
         yield f"Left out by `unchecked_docs` or `--exclude`: {listed(reading.left_out, most=4)}."
     if reading.history:
         yield f"Left out as history, unless you name them: {listed(reading.history, most=3)}."
     if reading.archived:
-        yield f"Not checked, since a notice at their top says that they are past: {listed(reading.archived, most=3)}."
+        yield f"Not checked, since their top says that they are drafts or past: {listed(reading.archived, most=3)}."
     if reading.unknown_pages:
         yield f"Not read, since pooldocs does not know their format: {listed(reading.unknown_pages, most=3)}."
     yield from other_scheduler.notes(example for document in reading.documents for example in document.examples)
     unknown = list({each.subject: each for each in report.unknown_builds}.values())
     yield from (f"{each.file}:{each.line}: {each.message}" for each in unknown[:_MOST_DOUBTS])
     if others := [each.subject for each in unknown[_MOST_DOUBTS:]]:
-        yield f"These builds are unknown too: {listed(others)}."
+        yield f"These builds are unknown too, or fail on a few GPUs: {listed(others)}."
     if reading.unfound:
         yield f"Includes that were not found, and so not checked: {listed(reading.unfound, most=3)}."
     if inventory is None:

@@ -12,6 +12,7 @@ from pooldocs.site import open_site
 from pooldocs.tutorial import Run, Save
 
 _MOST_PLACES = 10
+_CLOSEST = "These lines of the series come closest:"
 
 
 def _words(text: str) -> set[str]:
@@ -45,5 +46,5 @@ def closest_lines(wanted: str) -> Iterator[str]:
     if not found:
         raise click.ClickException("No line of the series has most of these words. Try a shorter part of the text.")
     found.sort()
-    yield "These lines of the series come closest:"
+    yield "These lines of the series have all of the words:" if -found[0][0] == len(words) else _CLOSEST
     yield from [place for score, _, place in found if score == found[0][0]][:_MOST_PLACES]

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from support import host, inventory_of
+
 STORAGE = """\
     storage:
       home: {path: "~", quota: 50 GB}
@@ -28,6 +30,11 @@ def messages(tree, text):
         ("{{< highlight bash >}}\nsrun -p gone hostname\n{{< /highlight >}}", (2, "no-match")),
         ("{{% code-snippet %}}srun -p gone hostname{{% /code-snippet %}}", (1, "no-match")),
         ("{{< code-tabs >}}\n```\nsrun -p gone hostname\n```\n{{< /code-tabs >}}", (3, "no-match")),
+        ('{{<command host="a">}}\nsrun -p gone hostname\n(out)srun --tiem=5 true\n{{</command>}}', (2, "no-match")),
+        ("Run `sbatch -p gpu job.sh --exclusive`.", (1, "ignored-command")),
+        (script("--workdir=/tmp"), (3, "unknown-command")),
+        (script("--constraint=volta,ampere"), (2, "no-match")),
+        ("Ask for a P100, that is a P100 16GB.", (1, "stale-model")),
         (script("#SBATCH --time=5"), (3, "ignored-command")),
         (script("--mem-per-core=1G"), (3, "unknown-command")),
         (script("--gpu:1"), (3, "unknown-command")),
@@ -53,11 +60,16 @@ def test_a_mistake_is_one_finding(found, text, expected):
         ("-partition=gpu", "Did you mean `--partition`? It needs two hyphens."),
         ("-job-name=x", "Did you mean `--job-name`? It needs two hyphens."),
         ("--cpus-per=task=2", "Write `--cpus-per-task`."),
+        ("--cores-per-task=4", "Did you mean `--cpus-per-task`?"),
         ("--n 4", "Write `-n`."),
     ],
 )
 def test_the_fix_names_the_option_that_was_meant(tree, option, advice):
     assert [advice in each for each in messages(tree, script(option))] == [True]
+
+
+def test_a_job_with_a_gpu_is_only_advised_to_take_a_partition_with_gpus(tree):
+    assert "Known partitions with GPUs: gpu and owners." in messages(tree, script("-p batchg", "--gres=gpu:1"))[0]
 
 
 def test_options_below_an_unreadable_line_are_not_called_missing(tree, found):
@@ -69,6 +81,13 @@ def test_options_below_an_unreadable_line_are_not_called_missing(tree, found):
     "text",
     [
         script("--account=<<your account>>", "-p batch"),
+        script("--account=$SLURM_ACCOUNT", "-p batch"),
+        "Give one of `--constraint=volta,ampere`.",
+        "Run `srun -p gpu --gpus GPU:N_GPUS nvidia-smi`.",
+        "## `--partition=PARTITION_NAME, -p PARTITION_NAME`",
+        "Ask for an L40 S.",
+        "---\ntitle: Old\ndraft: true\n---\nRun `srun -p gone true`.",
+        "# Old way\n\n**Deprecated feature** Run `srun -p gone true`.",
         "Use `sbatch -p labpartition,batch job.sh`.",
         "```\nPartition State Timelimit Elapsed MaxRSS\ngpu COMPLETED 02:30:00 00:11:06 2G\n```",
         "| Profile | Partition | Time limit |\n|-|-|-|\n| Small | gpu | 2 hours |",
@@ -102,6 +121,7 @@ def test_a_section_may_name_the_gpu_of_a_pool_that_it_names(found):
     [
         ("Use the k80 partition for tests.", [1]),
         (script("-p batch  # batch, gpu, long or your own"), [3]),
+        ("```\nrstudio.sh -t 4:00:00 -p long\nmkdir -p long\n```", [2]),
         ("The partition `gpu` (previously `old_gpu`) is open.", []),
         ("These partitions were removed:\n\n- `old_gpu`\n\nUse `old_gpu` for tests.", [5]),
         ("The K80 nodes were removed, so use these instead:\n\n- `old_gpu`", [3]),
@@ -111,6 +131,32 @@ def test_a_section_may_name_the_gpu_of_a_pool_that_it_names(found):
 def test_a_retired_partition_is_reported_once_unless_the_page_says_that_it_is_gone(tree, found, text, lines):
     tree.replace("inventory.yml", "    qos:", "    retired: {partitions: [k80, long, old_gpu]}\n    qos:")
     assert found(text) == [(line, "stale-partition") for line in lines]
+
+
+def test_a_retired_host_in_prompts_and_output_is_one_finding_for_each_page(tree, found):
+    tree.replace("inventory.yml", "    qos:", "    retired: {hosts: [iron06]}\n    qos:")
+    text = "```\n[ada@iron06 ~]$ ls\n(base) ada@iron06:~$ pwd\n$ ssh ada@iron06\niron06 is up\n```"
+    assert found(text) == [(2, "retired-name"), (4, "retired-name")]
+
+
+def test_a_page_about_a_migration_in_a_past_year_is_history(found):
+    pages = dict.fromkeys(["docs/rocky9-migration-2024.md", "docs/migration.md"], "Run `srun -p gone true`.")
+    assert found(pages) == [("docs/migration.md", 1, "no-match")]
+
+
+@pytest.mark.parametrize(
+    ("new_gpus", "start", "codes"),
+    [(8, "", []), (2, "", ["unfit-image"]), (8, "srun --gpus=1 ", ["unfit-image"])],
+)
+def test_an_image_that_fails_on_a_few_gpus_is_a_note_unless_a_job_can_get_those(tree, found, new_gpus, start, codes):
+    hosts = {
+        "a": host({"name": "Tesla K80", "gres": "k80"}),
+        "b": host({"name": "A100", "gres": "a100", "count": new_gpus}),
+    }
+    tree.write({"inventory.yml": inventory_of(hosts, [], scheduler="slurm")})
+    text = f"```\n{start}apptainer exec --nv docker://nvidia/cuda:12.4.0-runtime-ubuntu22.04 ./solver\n```"
+    assert [code for _, code in found(text)] == codes
+    assert "fails on Tesla K80" in tree.pooldocs("check", "docs").output
 
 
 def test_a_command_that_only_one_pool_has_is_judged_by_that_pool(tree, found):
@@ -134,6 +180,7 @@ def test_more_headings_name_a_limit(tree, found, heading, right, wrong):
     [
         (["Home | `/home/<username>` | 20 GB | never", "Scratch | `/scratch/$USER` | 10 TiB | 3 months"], [3]),
         (["$HOME | NFS | 50GB, 1M files | -", "Scratch space | Lustre | 10T | after 30 days"], [4]),
+        (["Work | `/scratch/$USER/$JOB` | 1 TB | -"], [3]),
         (["Home directory | NFS | 500 GB | -"], [3]),
         (["Home | students | 20 GB | -", "Home | staff | 50 GB | -"], []),
         (["Home | `/home/groups/<lab>` | 1 TB | -", "Scratch | `/scratch/shared` | 1 TB | 7 days"], []),
@@ -142,7 +189,7 @@ def test_more_headings_name_a_limit(tree, found, heading, right, wrong):
 )
 def test_a_table_of_storage_is_compared_with_the_inventory(tree, found, rows, lines):
     tree.replace("inventory.yml", "    qos:", STORAGE)
-    table = "| Area | Path | Quota | Purged |\n|-|-|-|-|\n" + "".join(f"| {row} |\n" for row in rows)
+    table = "| Area | Path | Quota | Purged after |\n|-|-|-|-|\n" + "".join(f"| {row} |\n" for row in rows)
     assert found(table) == [(line, "wrong-row") for line in lines]
 
 

@@ -197,4 +197,4 @@ def test_blanks_and_marks_pass_and_typing_mistakes_do_not(site, page, expected):
 def test_a_page_that_says_that_it_is_past_gets_only_a_note(site, notice, is_past):
     site.with_case("docs/time-days-only").write({"page.md": f"# Old\n\n{notice}\n\n{block('srun -p gone true')}"})
     done = site.pooldocs("check", ".")
-    assert (done.exit_code == 0, "they are past: page.md" in done.output) == (is_past, is_past)
+    assert (done.exit_code == 0, "drafts or past: page.md" in done.output) == (is_past, is_past)

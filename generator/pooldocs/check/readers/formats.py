@@ -34,11 +34,15 @@ _JOB_FILE = re.compile(
 _JINJA_INCLUDE = regex(r"\{%-?\s*include\s")
 _JINJA_IF, _JINJA_ENDIF = regex(r"\{%[-+]?\s*if\b"), regex(r"\{%[-+]?\s*endif\b")
 _HISTORY = regex(
-    r"(?:^|/)(?:20\d\d[-_/][01]\d(?![^\W_])|20\d\d[01]\d[0-3]\d|(?:change_?log|release[-_]notes)\b)", re.IGNORECASE
+    r"(?:^|/)(?:20\d\d[-_/][01]\d(?![^\W_])|20\d\d[01]\d[0-3]\d|(?:change_?log|release[-_]notes)\b)"
+    r"|(?:migration|transition|upgrade|maintenance|outage)[^/]*20\d\d[^/]*$",
+    re.IGNORECASE,
 )
 _ARCHIVED = regex(
     r"\bThis (?:page|guide|document\w*|system|cluster|machine) (?:is|was|has been) (?:now )?"
     r"(?:archived|decommissioned|retired|obsolete|no longer (?:maintained|updated|in service))\b"
+    r"|^--- (?:(?!--- ).)*\b(?:draft: true|published: false)\b"
+    r"|(?:\bDEPRECATED|\*\*Deprecated(?: feature| page)?)(?::|\*\*)"
 )
 _TOP = 500  # characters
 

@@ -21,9 +21,11 @@ _INCLUDE = regex(
 )
 _RAW_CODE = regex(  # in HTML, Jekyll and Hugo
     r"<pre\b[^<>]{0,300}>|\{%-? *highlight +(?P<label>\w+)[^%]{0,100}%\}"
-    r"|\{\{[<%] *(?P<shortcode>highlight|code[\w-]*)\b[^{}]{0,200}(?<!/)[>%]\}\}"
+    r"|\{\{[<%] *(?P<shortcode>highlight|command|terminal|code[\w-]*)\b[^{}]{0,200}(?<!/)[>%]\}\}"
 )
-_END_OF_RAW_CODE = regex(r"</pre>|\{%-? *endhighlight *-?%\}|\{\{[<%] */ *(?:highlight|code[\w-]*) *[>%]\}\}")
+_END_OF_RAW_CODE = regex(
+    r"</pre>|\{%-? *endhighlight *-?%\}|\{\{[<%] */ *(?:highlight|command|terminal|code[\w-]*) *[>%]\}\}"
+)
 _COMMENT = regex(r"<!--|\{%-? *comment *-?%\}")
 _END_OF_COMMENT = regex(r"-->|\{%-? *endcomment *-?%\}")
 _ONE_LINE_COMMENT = regex(r" *(?:% |\[[^]]{1,20}\]: +(?:#|<>) )")
@@ -89,6 +91,7 @@ class _MarkdownReader(PageReader):
         code = _END_OF_RAW_CODE.split(text, maxsplit=1)[0].split("\n")
         if opener["shortcode"] and any(map(_FENCE.fullmatch, code)):  # it only groups fences
             return None
+        code = ["" if line.startswith("(out)") else line for line in code]  # the output in a shortcode `command`
         body = code if opener["label"] or opener["shortcode"] else [unmarked(line).replace("\n", " ") for line in code]
         self.add_code(index, index, body, opener["label"] or "")
         return end + 1

@@ -34,8 +34,9 @@ _HERE_DOCUMENT = regex(r"""<<-? *['"]?(\w+)""")
 _CONTINUATION_PROMPT = regex(r"^> ?")
 _BATCH_SCRIPT = regex(r"\s*(?:#! */\S*(?:env +)?(?:ba|z|k|t?c)?sh\b|(?:#.*\n\s*){0,3}#SBATCH\b)")
 SUBMIT_COMMAND = regex(
-    r"[ \t]*(?:(?:universe|request_?(?:gpu|cpu|mem|disk)\w*|require_?gpus?|gpus?_m\w+|(?:container|docker)_image"
-    r"|transfer_\w+_files|should_transfer_files)[ \t]*=|(?:executable[ \t]+=|requirements[ \t]*=[ \t]*[(\w]))",
+    r"[ \t]*(?:(?:universe|request_?(?:gpu|cpu|mem|disk)\w*|require_?gpus?|gpus?_m(?:in|ax|em)\w*"
+    r"|(?:container|docker)_image|transfer_\w+_files|should_transfer_files)[ \t]*="
+    r"|(?:executable[ \t]+=|requirements[ \t]*=[ \t]*[(\w]))",
     re.IGNORECASE,
 )
 

@@ -46,7 +46,8 @@ def _stale_gpus(document: Document, own: Sequence[Pool], pools: Sequence[Pool]) 
     mentions = catalog.cards_named(document.shown) if any(pool.hosts for pool in own) else []
     stock, offers, findings = Stock(own), Offers(document, mentions, pools), []
     notices = set(_retirement_notices(document.prose)) if mentions else set()
-    for mention in dict.fromkeys(mentions):
+    sized = {(each.line, each.designation) for each in mentions if each.gib and not stock.cards_for(each)}
+    for mention in dict.fromkeys(each for each in mentions if each.gib or (each.line, each.designation) not in sized):
         if (mention.line, mention.designation) in notices:
             continue
         cards, line = stock.cards_for(mention), document.lines[mention.line - 1]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.grouping import grouped
 from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed, suggestion
 from pooldocs.check.context import Text
@@ -18,6 +19,7 @@ from pooldocs.check.tables.reading import Table, tables_in
 from pooldocs.check.tables.subjects import name_in
 from pooldocs.languages import host_lists
 from pooldocs.pool.inventory import Pool
+from pooldocs.tutorial import Document
 
 _NOUNS = {"partition": "partition", "qos": "QOS", "feature": "feature", "host": "host"}
 _PLURALS = {"partition": "partitions", "qos": "QOS", "feature": "features"}
@@ -170,19 +172,32 @@ class _Reader:
         ]
 
 
+def _is_only_shown(mention: _Mention, document: Document) -> bool:
+    """Tell whether it stands in a code block, but not in what the reader types."""
+    above = (each for each in document.examples if each.line <= mention.line)
+    typed = (line for each in above for line in each.text.split("\n")[mention.line - each.line :][:1])
+    return mention.use.is_in_code and not any(mention.written in line for line in typed)
+
+
 def check(text: Text) -> Iterator[Finding]:
-    """A name is not retired while any pool that the text may be about still has it."""
+    """A name is not retired while any pool that the text may be about still has it.
+
+    A host in a prompt or in output misleads nobody much, so it is reported once for each page."""
     if not any(any(vars(pool.retired).values()) for pool in text.pools):
         return
     document, names = text.document, text.cache.call(_Names, tuple(text.pools))
-    mentions = {(each.line, each.kind, each.name): each for each in _Reader(text, names).retired_mentions()}
-    for (line, kind, name), mention in mentions.items():
+    places = grouped(
+        _Reader(text, names).retired_mentions(),
+        lambda each: (each.kind, each.name, 0 if each.kind == "host" and _is_only_shown(each, document) else each.line),
+    )
+    for mention in {(first.line, first.kind, first.name): first for first, *_ in places}.values():
+        line, kind, name = mention.line, mention.kind, mention.name
         if is_about_elsewhere(mention.written, document.lines[line - 1], text.pools, text.all_pools):
             continue
         where = "" if len(text.pools) == len(text.all_pools) else f" in pool {listed(text.pools, 'or')}"
         shown = mention.written if "." in mention.written and kind == "host" else name
         message = f"This names the {_NOUNS[kind]} `{shown}`, which is retired{where}."
-        logins = [pool.login for pool in text.pools if pool.login and "." in shown]
+        logins = [pool.login for pool in text.pools if pool.login and mention.use.follows_ssh]
         fix = "Name a host that is in service." + (f" Users log in to {listed(logins, 'or')}." if logins else "")
         if kind != "host":
             fix = suggestion(name, sorted(names.present[kind]), _PLURALS[kind])

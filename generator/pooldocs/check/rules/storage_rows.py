@@ -30,7 +30,11 @@ class _Fact(NamedTuple):
 
 _FACTS = (
     _Fact("quota", regex(r"(?!.*(?:file|inode|group|project|max|increase)).*quota"), figures.sizes_among_words),
-    _Fact("purge", regex(r"(?!.*(?:backup|snapshot|after)).*(?:purg|retention|clean.?up)"), figures.days_among_words),
+    _Fact(
+        "purge",
+        regex(r"(?!.*(?:backup|snapshot|project|expir)).*(?:purg|retention|clean|delet)"),
+        figures.days_among_words,
+    ),
 )
 
 
@@ -39,7 +43,9 @@ def _area_in(row: Row, pool: Pool) -> str | None:
     texts = [_USER.sub("$USER", cell.written.replace("&lt;", "<").replace("&gt;", ">")) for cell in row[:3]]
     named = {paths.comparable(path) for text in texts for path in _PATH.findall(re.sub(r"</?\w+[^<>]*>", " ", text))}
     named |= {"${HOME}"} if "/home/${USER}" in named else set()
-    areas = [name for name, area in pool.storage.items() if paths.comparable(area.path) in named]
+    parents = {re.sub(r"/\$\{\w+\}$", "", path) for path in named}  # `/scratch/$PI` is the reader's part of `/scratch`
+    by_path = {paths.comparable(area.path): name for name, area in pool.storage.items()}
+    areas = [by_path[path] for path in by_path.keys() & named or by_path.keys() & parents]
     if not named:
         areas = [name for name in pool.storage if name.lower() == _SAYS_NO_MORE.sub("", row[0].text.lower()).strip()]
     return areas[0] if len(areas) == 1 else None

@@ -148,7 +148,8 @@ def _verdict(cell: Cell, heading: str, column: Column, subject: Subject) -> str 
         if is_other or not (stated := _stated(cell, heading, quantity)):
             continue
         limit, hardware = _limits(subject, quantity, column.is_per_node), _hardware(subject, quantity, column)
-        if any(fact and fact.admits(stated) for fact in (limit, hardware)):
+        of_a_job = _limits(subject, quantity, is_per_node=False) if quantity == "cpus" else None
+        if any(fact and fact.admits(stated) for fact in (limit, hardware, of_a_job)):
             return ""
         if fact := limit if column.is_limit else hardware:
             wrong.append((fact.distance_to(stated), fact))

@@ -72,7 +72,7 @@ def _designation(found: re.Match[str]) -> Designation:
         return Designation(f"titan{found['titan'].lower()}")
     code, grade = found["code"].lower(), (found["grade"] or found["later_grade"] or "").lower()
     if code == "l40":
-        return Designation(code, "s" if found[0].lower().startswith("l40s") else "")
+        return Designation(code, "s" if re.match(r"(?i:l40s)|L40 S\b", found.string[found.start("code") :]) else "")
     if grade == "ada" and re.fullmatch(r"a\d000", code):  # a common way to write RTX 6000 Ada
         return Designation(code[1:], grade)
     if found["pro"] or (found["quadro"] and code.isdigit()):

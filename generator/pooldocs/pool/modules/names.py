@@ -142,6 +142,8 @@ def nearest(listed: ModuleList, word: str) -> str:
         close = [each for each in (name, name.rpartition("/")[2]) if each in families]
         alike = (each for each in families if each[0] == name[0] and abs(len(each) - len(name)) < 3)
         close = close or difflib.get_close_matches(name, alike, n=1, cutoff=0.85)
+        parts = set(name.split("-"))  # `intel-mpi` has become `intel-oneapi-mpi`
+        close = close or sorted((each for each in families if parts < set(each.split("-"))), key=len)
         if not close:
             return ""
         family = families[close[0]]

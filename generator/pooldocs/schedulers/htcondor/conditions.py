@@ -97,6 +97,8 @@ class JobConditions:
         except (classad2.ClassAdException, ValueError):
             pass
         message = f"`{command.value[:200]}` is not a ClassAd expression."
+        if re.search("[\u201c\u201d]", command.value):
+            fix = 'Write plain quotation marks, `"`, and not typographic ones.'
         self.report(Code.BAD_REQUEST, command.line, "bad-expression", command.value[:200], message, fix)
         return None
 

@@ -62,12 +62,15 @@ def _is_open(option: str, value: str, pool: Pool) -> bool:
         is_translated = option in GPU_OPTIONS and bool(
             words & features - {"gpu"}
         )  # by a plugin, as `gpu:48gb:1` may be
-        return is_translated or any(map(is_placeholder, words - features))
+        return is_translated or "GPU" in words or any(map(is_placeholder, words - features))
     is_pattern = re.search(r"(?i)(?<![^\W_])(?:[a-z]|xx|nn|hh|mm|ss|dd)(?![^\W_])|x{2,}", value)  # `1-N`, `0-HH:MM`
     return bool(is_pattern) or not re.search(r"\d", value)
 
 
 def _judged(submission: Submission, pool: Pool) -> Match:
+    if submission.is_fragment and list(submission.options) == ["constraint"] and not submission.commands:
+        word = submission.options["constraint"]  # on its own, a list of features is one to choose from
+        submission.options["constraint"] = replace(word, text=word.text.replace(",", "|"))
     for options in (each.options for each in (submission, *submission.steps)):
         for option, word in options.items():
             if word.text and word.known and option != "export" and _is_open(option, word.text, pool):

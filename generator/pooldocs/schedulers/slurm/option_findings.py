@@ -34,10 +34,15 @@ class OptionFindings:
     def unchecked(self, option: str, why: str, fix: str, kind: str = "not-in-inventory") -> Finding:
         return self.finding(Code.NOT_CHECKED, option, kind, f"`--{option}` is not checked: {why}.", fix)
 
+    def _partitions_with_gpus(self) -> list[str]:
+        return sorted({name for alike in self.pool.identical_hosts if alike[0].cards for name in alike[0].partitions})
+
     def _unknown_name(self, option: str, noun: str, name: str, known: Collection[str]) -> Finding:
         plural = "names" if noun == "QOS" else f"{noun}s"
         is_a_real_gpu = noun == "GPU type" and catalog.designation_of(name)
         advice = _types_in_place_of(name, known) if is_a_real_gpu else suggestion(name, known, plural)
+        if noun == "partition" and self.request.gpus and (with_gpus := self._partitions_with_gpus()):
+            advice = suggestion(name, with_gpus, "partitions with GPUs")
         message = f"Pool {self.pool.name} has no {noun} {shown(name)}. {advice}"
         kind = f"unknown-{slug(noun)}"
         if noun == "GPU type" and (same := next((each for each in known if each.lower() == name.lower()), None)):

@@ -33,6 +33,7 @@ _GUESSES = {
     "mem-per-node": "mem",
     "cores-per-task": "cpus-per-task",
     "gpu": "gres",
+    "workdir": "chdir",
 }
 
 
@@ -176,7 +177,7 @@ class Submission:
         if name in _known("srun"):
             self.refuse(*fault, "Give it to `srun`, inside the job.")
         elif close := difflib.get_close_matches(name.lower()[:100], _known(self.program), n=1, cutoff=0.85):
-            self.refuse(*fault, f"Did you mean `{close[0]}`?")
+            self.refuse(*fault, f"Did you mean `--{_GUESSES.get(name[2:], close[0][2:])}`?")
         elif resembled := _resembled(name, self.program):
             self.report(Code.UNKNOWN_COMMAND, *fault, f"Did you mean `{resembled}`?")
         elif not self.is_example:  # a site's own docs show the options of its plugins
@@ -191,7 +192,8 @@ class Submission:
             value = rest.popleft()
         value = replace(value or Word("", line), line=line)
         earlier = self.options.get(option.name)
-        if earlier and earlier.text != value.text and option.name in ("partition", "gres", "exclude", "nodelist"):
+        differs = earlier and earlier.text.rstrip(",") != value.text  # a manual lists `--partition=NAME, -p NAME`
+        if earlier and differs and option.name in ("partition", "gres", "exclude", "nodelist"):
             message = f"This `--{option.name}` silently replaces the one on line {earlier.line}."
             fix = "Remove one, or join the values with a comma."
             self.report(Code.REPEATED_COMMAND, line, "", option.name, message, fix)

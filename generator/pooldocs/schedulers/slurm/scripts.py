@@ -31,7 +31,10 @@ _INTERPRETER = regex(r"python[0-9.]*|(ba)?sh")
 _UNEXPANDED = regex(r"\$[{(]?([A-Za-z_]\w*)[})]?|(?:^|(?<==))~(?=/)")
 # The later parts of a heterogeneous job take these from the part before, as Slurm's heterogeneous_jobs.html says.
 _PROPAGATED = ("account", "qos", "time", "time-min", "reservation", "clusters", "exclude", "comment", "job-name")
-_MEANT_FOR_SBATCH = regex(r"--(gres|partition|qos|gpus-per-node|cpus-per-task|mem-per-cpu|ntasks)(?==|$)")
+_MEANT_FOR_SBATCH = regex(
+    r"--(gres|partition|qos|gpus-per-node|cpus-per-task|mem-per-cpu|ntasks|exclusive|job-name|dependency|mail-type)"
+    r"(?==|$)"
+)
 
 
 def _submitting(command: Command) -> list[Word]:
@@ -79,7 +82,7 @@ def _report_comment(line: int, first_command: int, submission: Submission) -> No
 def _is_blank(variable: re.Match[str]) -> bool:
     """Return whether a variable only describes a value for the reader to write, as in `--time=$TIME`."""
     name = (variable[1] or "~").lower()
-    return is_placeholder(name) or variable.string.startswith(f"--{name}=")
+    return is_placeholder(name) or variable.string.startswith(f"--{name.rpartition('_')[2]}=")
 
 
 def _report_variables(script: Word, submission: Submission) -> None:
