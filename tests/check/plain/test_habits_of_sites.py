@@ -159,6 +159,11 @@ def test_an_image_that_fails_on_a_few_gpus_is_a_note_unless_a_job_can_get_those(
     assert "fails on Tesla K80" in tree.pooldocs("check", "docs").output
 
 
+def test_no_release_is_made_up_for_an_index_that_the_catalog_lacks(tree, found):
+    assert found("```\npip install torch --index-url https://download.pytorch.org/whl/cu122\n```") == []
+    assert "Whether torch for cu122 runs on the GPUs is unknown" in tree.pooldocs("check", "docs").output
+
+
 def test_a_command_that_only_one_pool_has_is_judged_by_that_pool(tree, found):
     other = "  south:\n    scheduler: slurm\n    commands: {idev: salloc}\n    hosts: {s1: {partitions: [dev]}}\n  lab:"
     tree.replace("inventory.yml", "  lab:", other)

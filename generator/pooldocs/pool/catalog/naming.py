@@ -70,6 +70,8 @@ def build_of(requirement: Requirement, variant: str = "") -> Build | None:
     version = exact_version(requirement)
     if version is None:
         offered = [build for build in builds(framework) if (build.variant == variant if variant else build.default)]
+        if framework == TORCH and not offered and re.fullmatch(r"cu\d+", variant):
+            return Build("", framework=framework, label=f"{requirement} for {variant}")
         releases = [build.release for build in offered or builds(framework) if build.release in requirement.specifier]
         if not releases:
             return None
