@@ -72,6 +72,11 @@ def test_a_job_with_a_gpu_is_only_advised_to_take_a_partition_with_gpus(tree):
     assert "Known partitions with GPUs: gpu and owners." in messages(tree, script("-p batchg", "--gres=gpu:1"))[0]
 
 
+def test_a_missing_hyphen_is_not_blamed_for_another_mistake_on_its_line(tree):
+    found = messages(tree, "Run `srun -exclusive -p gone --mem=lots2 true`.")
+    assert sorted("two hyphens" in each for each in found) == [False, False, True]
+
+
 def test_options_below_an_unreadable_line_are_not_called_missing(tree, found):
     tree.replace("inventory.yml", "    qos:", "    required_options: [--time]\n    qos:")
     assert found(script("-p batch # fine", "-J two words", "--time=5")) == [(4, "bad-request")]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pooldocs.base.codes import Code
-from pooldocs.base.findings import Finding, errors
+from pooldocs.base.findings import Finding
 from pooldocs.base.wording import listed
 from pooldocs.languages.shell.commands import Command
 from pooldocs.languages.shell.scanner import Word
@@ -74,6 +74,14 @@ def shown(text: str) -> str:
     return f"`{text[:60]}`"
 
 
+def _may_follow_from(finding: Finding, long: str) -> bool:
+    """Tell whether a finding can come from writing this option with one hyphen."""
+    if finding.kind == "unknown-option":
+        return len(finding.subject) == 1 and finding.subject in long
+    misread = {option.name for program in ("srun", "sbatch") if (option := _known(program).get(long[1:3]))}
+    return finding.kind == "stray-text" or finding.subject in misread or finding.subject.startswith(long[3:])
+
+
 @dataclass
 class Submission:
     """What one command, or one script's `#SBATCH` lines, ask for."""
@@ -115,8 +123,8 @@ class Submission:
         """Slurm reads `-time=5` as `-t ime=5`. Name that cause in the error at such a line, or else report it."""
         for line, long in self.with_one_hyphen.items():
             fix = f"Did you mean `{long}`? It needs two hyphens."
-            if any(each.line == line for each in errors(findings)):
-                findings = [replace(each, fix=fix) if each.line == line else each for each in findings]
+            if caused := [each for each in findings if each.line == line and _may_follow_from(each, long)]:
+                findings = [replace(each, fix=fix) if each in caused else each for each in findings]
             else:
                 message = f"{self.program} reads `{long[1:]}` as the option `{long[1:3]}` and what follows it."
                 findings = [*findings, Finding(Code.UNKNOWN_COMMAND, self.file, line, message, fix, subject=long[2:])]
