@@ -204,7 +204,7 @@ def test_commands_know_a_packaged_page_by_its_path(site):
     assert re.search(r"docs/gpu-job.md +from the series, with your snippets/gpu/wait.sh\n", listing)
     assert re.search(r"docs/slurm-job.md +left out. Pool lab lacks Slurm.\n", listing)
     found = site.pooldocs("series", "--find", "$ SBATCH gpu.sbatch").output
-    assert "all of the words:\nsnippets/slurm/submit.sh:1\n  sbatch gpu.sbatch\n" in found
+    assert "come closest:\nsnippets/slurm/submit.sh:1\n  sbatch gpu.sbatch\n" in found
     filled_in = site.pooldocs("series", "--find", "REQUIRE_GPUS  =  DeviceName").output
     assert "snippets/gpu/gpu.submit.j2, on docs/gpu-job.md" in filled_in
     assert site.pooldocs("series", "--find", "xylophone zebra").exit_code == 1
@@ -221,3 +221,12 @@ def test_each_printed_block_is_a_page_that_changes_nothing(site):
         site.write({"docs/start.md": site.pooldocs("series", "start", block).output})
         assert site.markdown("start.md") == before
     assert "Did you mean `result`?" in site.pooldocs("series", "start", "results").output
+
+
+def test_find_names_the_included_file_that_holds_a_command_and_shows_a_sentence_inside_a_line(site):
+    site.with_packaged_series(ODD_LABS["only Slurm"], series=["gpu-usage"])
+    command = site.pooldocs("series", "--find", "nvidia-smi  --query-gpu=index,uuid").output
+    assert command.startswith("snippets/gpu-usage/query.sh.j2:")
+    sentence = site.pooldocs("series", "--find", "A GPU can have a full memory and still do nothing.").output
+    assert "... A GPU can have a full memory" in sentence
+    assert "It is used on docs/gpu-usage.md." in sentence

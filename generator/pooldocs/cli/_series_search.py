@@ -6,45 +6,72 @@ from collections.abc import Iterator
 import click
 
 from pooldocs import series
+from pooldocs.base.files import MAX_PAGE
 from pooldocs.base.wording import listed
 from pooldocs.series.sources import Sources
-from pooldocs.site import open_site
+from pooldocs.site import Site, open_site
 from pooldocs.tutorial import Run, Save
 
 _MOST_PLACES = 10
-_CLOSEST = "These lines of the series come closest:"
+_WIDTH = 110  # of a line that is shown
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", text.lower()))
 
 
-def snippets_with(wanted: str, sources: Sources) -> list[str]:
-    """Return the snippets that hold this text once they are filled in for the site, each with its pages."""
-    text, pages = " ".join(wanted.removeprefix("$ ").lower().split()), dict[str, list[str]]()
-    for walk in open_site(sources.folder, sources.settings).walks:
+def _place(path: str, text: str, number: int, start: int = 0) -> str:
+    """Return the file, line and block, and below them the line from `start` on."""
+    line, blocks = text.split("\n")[number - 1], series.blocks_in(text)
+    block = next((f", in the block {block}" for block in blocks if line in blocks[block]), "")
+    shown = line.strip() if start < _WIDTH // 3 else f"... {line[start:]}"
+    return f"{path}:{number}{block}\n  {shown[:_WIDTH]}"
+
+
+def _as_written(wanted: str, site: Site) -> Iterator[str]:
+    """Yield the lines that hold the text, in the pages and snippets that the site uses."""
+    pattern = re.compile(r"\s+".join(map(re.escape, wanted.split())), re.IGNORECASE)
+    pages = [page for page in site.pages if page.walks]
+    for path in dict.fromkeys(path for page in pages for path in (page.path, *page.snippets)):
+        text = site.sources.text(path, MAX_PAGE)
+        if found := pattern.search(text):
+            number, start = text.count("\n", 0, found.start()) + 1, text.rfind("\n", 0, found.start()) + 1
+            yield _place(path, text, number, found.start() - start)
+            if users := [page.path for page in pages if path in page.snippets]:
+                yield f"  It is used on {listed(users, most=3)}."
+
+
+def _as_filled_in(wanted: str, site: Site) -> Iterator[str]:
+    """Yield the snippets that hold the text only once they are filled in for the site, each with its pages."""
+    pages = dict[str, list[str]]()
+    for walk in site.walks:
         shown = (step for step in walk.steps if isinstance(step, Save) or (isinstance(step, Run) and not step.hidden))
         for snippet in (snippet for step in shown for snippet in step.snippets):
-            if text in " ".join(snippet.text.lower().split()):
+            if wanted in _plain(snippet.text) and wanted not in _plain(snippet.source):
                 pages.setdefault(snippet.path, []).append(walk.page)
-    filled_in = "\n  A `{{ ... }}` in this file writes the text, from its own arguments or from the inventory."
-    return [
-        f"{path}, on {listed(own, most=3)}" + filled_in * (text not in " ".join(sources.snippet(path).lower().split()))
-        for path, own in pages.items()
-    ]
+    for path, own in pages.items():
+        yield f"{path}, on {listed(own, most=3)}"
+        yield "  The text comes from a `{{ ... }}` or an `include` in this file."
 
 
-def closest_lines(wanted: str) -> Iterator[str]:
+def _closest_lines(wanted: str) -> Iterator[str]:
     """Yield the lines that have most of the words. A template has other words where the inventory's facts go."""
     words, found = _words(wanted), []
     for name, text in series.all_texts().items():
-        blocks = series.blocks_in(text)
         for number, line in enumerate(text.split("\n"), 1):
             if 2 * (score := len(words & _words(line))) > len(words):
-                block = next((f", in the block {block}" for block in blocks if line in blocks[block]), "")
-                found.append((-score, len(line), f"{name}:{number}{block}\n  {line.strip()[:110]}"))
+                found.append((-score, len(line), _place(name, text, number)))
     if not found:
         raise click.ClickException("No line of the series has most of these words. Try a shorter part of the text.")
     found.sort()
-    yield "These lines of the series have all of the words:" if -found[0][0] == len(words) else _CLOSEST
+    yield "These lines of the series come closest:"
     yield from [place for score, _, place in found if score == found[0][0]][:_MOST_PLACES]
+
+
+def places_with(text: str, sources: Sources) -> list[str]:
+    wanted, site = _plain(text.removeprefix("$ ")), open_site(sources.folder, sources.settings)
+    return [*_as_written(wanted, site), *_as_filled_in(wanted, site)] or list(_closest_lines(wanted))

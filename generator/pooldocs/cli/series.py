@@ -7,7 +7,7 @@ import click
 from pooldocs import series
 from pooldocs.base.wording import listed, suggestion
 from pooldocs.cli._packaged import path_called, sources_with_series
-from pooldocs.cli._series_search import closest_lines, snippets_with
+from pooldocs.cli._series_search import places_with
 from pooldocs.series.sources import Sources
 from pooldocs.site import open_site
 from pooldocs.tutorial import Page
@@ -67,7 +67,7 @@ def command(name: str | None, block: str | None, find: str | None) -> None:
     """
     sources = sources_with_series()
     if find:
-        return click.echo("\n".join(snippets_with(find, sources) or closest_lines(find)))
+        return click.echo("\n".join(places_with(find, sources)))
     if name and block:
         return click.echo(_block(path_called(name, sources), block, sources))
     return click.echo("\n".join(_parts(path_called(name, sources), sources) if name else _pages(sources)))

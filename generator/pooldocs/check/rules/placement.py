@@ -50,7 +50,7 @@ def check(job: Job) -> Iterator[Finding]:
     if errors(match.findings) or not match.jobs or not pool.hosts:
         return
     if not match.hosts:
-        message = f"This request matches no {'GPU' if match.wants_gpus else 'worker'} of pool {pool.name}."
+        message = f"This job cannot start in pool {pool.name}."
         nearest_first = sorted(match.refused.items(), key=lambda pair: isinstance(pair[0], Elsewhere))
         reasons = [f"{listed(refused, most=3)}: {reason}." for reason, refused in nearest_first]
         fix, values = "\n".join(reasons[:6]), {"pool": pool.name, **match.obstacles}
