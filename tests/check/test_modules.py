@@ -181,3 +181,10 @@ def test_without_a_list_an_older_application_than_the_environments_is_a_warning(
     site.with_case("docs/module-version")
     assert "page.md:4: warning [stale-module]" in site.pooldocs("check", ".").output
     assert codes(site, "ml GCC/12.3.0", "ml R/4.5.0", "ml R/4.4", "ml Julia/1.0") == []
+
+
+def test_a_module_that_only_a_missing_compiler_may_bring_is_not_reported_too(site):
+    with_list(site, "# system: lmod\ngcc/6.3.0 extends\ncuda/12\n")
+    found = findings(site, "```bash\n#!/bin/bash\nmodule load gcc-6.3.0\nmodule load mvapich2 cuda/9\n```")
+    assert [each["subject"] for each in found] == ["gcc-6.3.0", "cuda/9"]
+    assert "The nearest is gcc/6.3.0." in found[0]["message"]

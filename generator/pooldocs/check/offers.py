@@ -28,7 +28,7 @@ _ELSEWHERE = regex(
     r"|(?:external|other|national|partner) (?:\w+ )?(?:cluster|system|resource|facilit)"
 )
 _OUTSIDE_THE_SCHEDULER = regex(
-    r"(?i)(?:login|front.?end|visuali[sz]ation|desktop|\bdav) (?:nodes?|hosts?|servers?|infrastructure)"
+    r"(?i)(?:login|front.?end|visuali[sz]ation|desktop|development|\bdav) (?:nodes?|hosts?|servers?|infrastructure)"
     r"(?:\W*$| (?:\w+ )?(?:has|have|with|contains?|equipped)\b)",
     re.MULTILINE,
 )

@@ -23,6 +23,7 @@ _DESCRIPTION = regex(rf"(?:(?:{_FILLERS})[-_]?)*(?:{_NOUNS})(?:[-_]?(?:{_FILLERS
 _NONSENSE = regex(
     r"[a-z]|x{2,}[a-z]{0,2}|y{2,}|z{2,}|n{2,}|xyz|abc|foo|bar|baz|[#?*]+|(?:my|your|some)[\w-]+"
     r"|[\w-]+[-_](?:x+|xyz|abc|name)|(?:[\w-]+[-_])?(?:lab|pi|group|project|owner|user|last)name"
+    r"|(?:alice|bob|smith|doe|jdoe)[-_]?(?:lab|group)"
 )
 
 

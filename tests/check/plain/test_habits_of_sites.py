@@ -91,6 +91,8 @@ def test_options_below_an_unreadable_line_are_not_called_missing(tree, found):
         "Run `srun -p gpu --gpus GPU:N_GPUS nvidia-smi`.",
         "## `--partition=PARTITION_NAME, -p PARTITION_NAME`",
         "Ask for an L40 S.",
+        "Use `sbatch --partition=boblab job.sh`.",
+        "## Development nodes\n\n| Name | GPU |\n|-|-|\n| dev1 | NVIDIA A40 |",
         "---\ntitle: Old\ndraft: true\n---\nRun `srun -p gone true`.",
         "# Old way\n\n**Deprecated feature** Run `srun -p gone true`.",
         "Use `sbatch -p labpartition,batch job.sh`.",
@@ -167,6 +169,13 @@ def test_an_image_that_fails_on_a_few_gpus_is_a_note_unless_a_job_can_get_those(
 def test_no_release_is_made_up_for_an_index_that_the_catalog_lacks(tree, found):
     assert found("```\npip install torch --index-url https://download.pytorch.org/whl/cu122\n```") == []
     assert "Whether torch for cu122 runs on the GPUs is unknown" in tree.pooldocs("check", "docs").output
+
+
+def test_a_file_without_an_ending_is_read_if_only_loads_come_before_its_request(tree, found):
+    tree.replace("inventory.yml", "    qos:", "    retired: {partitions: [htc]}\n    qos:")
+    files = {"docs/02_srun": "module load R\nsrun -p htc Rscript a.R\n", "docs/NOTES": "Try this:\nsrun -p htc true\n"}
+    assert found(files) == [("docs/02_srun", 2, "no-match")]
+    assert "has no partition `htc` any more." in tree.pooldocs("check", "docs").output
 
 
 def test_a_command_that_only_one_pool_has_is_judged_by_that_pool(tree, found):

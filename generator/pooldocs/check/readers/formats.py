@@ -28,6 +28,7 @@ _COPIES = ("~", ".bak", ".orig", ".swp")  # which editors leave beside a file
 _HEAD = 4096  # bytes that are read to recognize a script
 _JOB_FILE = re.compile(
     rb"(?:[ \t]*+(?:#.*+)?\n)*?#(?:SBATCH|PBS|BSUB|\$) +-"  # a directive among the first comments
+    rb"|(?:[ \t]*+(?:#.*+|module .*+)?\n)*+(?:srun|sbatch|salloc) +-"  # a request with only loads above it
     rb"|#!.*sh\b(?s:.*?)(?:\n#SBATCH|\b(?:srun|sbatch|salloc|condor_submit) )"
     rb"|(?i:(?:[ \t]*+(?:#.*+|[+\w.]++[ \t]*+=.*+)?\n)*?(?:executable|universe)[ \t]*=)"
 )

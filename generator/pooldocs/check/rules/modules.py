@@ -104,9 +104,13 @@ def check(trace: Trace) -> Iterator[Finding]:
     alike = (each for each in trace.context.pools_at(trace.example.line) if each.scheduler == pool.scheduler)
     if not failing or (pool.modules and not all(each.modules for each in alike)):
         return
+    lacks_compiler = False  # which may have brought modules that the list does not have
     for load, failure in failing:
         if _follows_other_modules(load, trace) or _is_meant_otherwise(failure.word, trace):
             continue
+        if lacks_compiler and module_family(failure.word) not in pool.known_modules.folders:
+            continue
+        lacks_compiler |= is_compiler_or_mpi(failure.word) and bool(pool.known_modules.marked["extends"])
         if failure.needs:
             yield _out_of_reach(failure, pool, load.file, load.line, "This")
         elif pool.modules:

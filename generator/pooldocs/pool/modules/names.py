@@ -133,7 +133,10 @@ def nearest(listed: ModuleList, word: str) -> str:
     """Return the listed module that is most like a word which loads none. It is empty if none is close."""
     recased = _in_listed_case(listed, word)
     hidden = "/.".join(recased.rsplit("/", 1))
-    if exact := next((name for name in (recased, hidden) if name != word and candidates(listed, name)), None):
+    with_slash = re.sub(r"-(?=\d)", "/", recased, count=1)
+    if exact := next(
+        (name for name in (recased, hidden, with_slash) if name != word and candidates(listed, name)), None
+    ):
         return exact
     has_version = bool(re.search(r"/\D?\d", word))
     family = re.split(r"/(?=\D?\d)", recased)[0]

@@ -43,7 +43,8 @@ class OptionFindings:
         advice = _types_in_place_of(name, known) if is_a_real_gpu else suggestion(name, known, plural)
         if noun == "partition" and self.request.gpus and (with_gpus := self._partitions_with_gpus()):
             advice = suggestion(name, with_gpus, "partitions with GPUs")
-        message = f"Pool {self.pool.name} has no {noun} {shown(name)}. {advice}"
+        retired = {"partition": self.pool.retired.partitions, "QOS": self.pool.retired.qos}.get(noun, ())
+        message = f"Pool {self.pool.name} has no {noun} {shown(name)}{' any more' * (name in retired)}. {advice}"
         kind = f"unknown-{slug(noun)}"
         if noun == "GPU type" and (same := next((each for each in known if each.lower() == name.lower()), None)):
             fix = (
