@@ -226,7 +226,7 @@ def test_each_printed_block_is_a_page_that_changes_nothing(site):
 def test_find_names_the_included_file_that_holds_a_command_and_shows_a_sentence_inside_a_line(site):
     site.with_packaged_series(ODD_LABS["only Slurm"], series=["gpu-usage"])
     command = site.pooldocs("series", "--find", "nvidia-smi  --query-gpu=index,uuid").output
-    assert command.startswith("snippets/gpu-usage/query.sh.j2:")
+    assert command.startswith("The series' snippets/gpu-usage/query.sh.j2:")
     sentence = site.pooldocs("series", "--find", "A GPU can have a full memory and still do nothing.").output
     assert "... A GPU can have a full memory" in sentence
     assert "It is used on docs/gpu-usage.md." in sentence

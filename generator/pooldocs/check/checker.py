@@ -48,7 +48,8 @@ def _naming_allow(finding: Finding) -> Finding:
     """An example may be refused on purpose, and only its author can tell."""
     if finding.code not in (Code.NO_MATCH, Code.STEP_TOO_LARGE):
         return finding
-    advice = f"If it is meant to fail, put `pooldocs: allow {finding.code}` in a comment above its line or block."
+    allow = f"pooldocs: allow {finding.code}"
+    advice = f"If it is meant to fail, put `# {allow}` above the line, or `<!-- {allow} -->` above the block."
     return replace(finding, fix=f"{finding.fix}\n{advice}".strip())
 
 

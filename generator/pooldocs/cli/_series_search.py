@@ -40,7 +40,12 @@ def _as_written(wanted: str, site: Site) -> Iterator[str]:
         text = site.sources.text(path, MAX_PAGE)
         if found := pattern.search(text):
             number, start = text.count("\n", 0, found.start()) + 1, text.rfind("\n", 0, found.start()) + 1
-            yield _place(path, text, number, found.start() - start)
+            yield _place(
+                f"The series' {path}" if site.sources.is_packaged(path) else f"Your {path}",
+                text,
+                number,
+                found.start() - start,
+            )
             if users := [page.path for page in pages if path in page.snippets]:
                 yield f"  It is used on {listed(users, most=3)}."
 

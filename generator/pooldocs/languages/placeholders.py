@@ -10,6 +10,7 @@ _IN_BRACKETS = regex(
     r"|(?<!\|)\|[\w-]{1,60}\|(?!\|)"  # a substitution of reStructuredText
     r"|\.{3,}|\u2026|(?<![^\s=:])_{2,}(?!\w)|\?{2,}"
 )
+_EMBEDDED_CODE = regex(r"(?s)<%(?:(?!<%).){0,5000}?%>")  # in the job templates of Open OnDemand and R's batchtools
 _OPTIONAL = regex(r"(?<![^\s=:])\[(?![\d,:%-]+\]|[ \[])[^\[\]\n]{1,200}\]|\[[:,=-](?![\d,:%-]+\])[^\[\]\n]{0,80}\]")
 _FILLERS = (
     "a|my|your|some|the|of|other|desired|requested|target|gpu|cpu|node|slurm|cluster|job|to|use|here|goes|insert"
@@ -29,6 +30,7 @@ _NONSENSE = regex(
 
 def with_unknowns(text: str, unknown: str) -> str:
     """Replace each placeholder, such as `<account>`, `[options]`, `{a|b}` or `...`, with `unknown`."""
+    text = _EMBEDDED_CODE.sub(lambda code: "\0" + "\n" * code[0].count("\n"), text)
     text = _IN_BRACKETS.sub(lambda _: "\0", text)
     for _ in range(3):  # optional parts can be nested, as in `gpu[[:type]:count]`
         text = _OPTIONAL.sub("\0", text)

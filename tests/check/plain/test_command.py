@@ -25,7 +25,8 @@ def test_one_cause_is_one_group_with_the_nearest_thing(tree):
     assert result.exit_code == 1
     assert result.output.splitlines() == [
         "docs/c.sh:2: error [no-match] Pool campus has no partition `gpus`. Did you mean `gpu`?",
-        "  If it is meant to fail, put `pooldocs: allow no-match` in a comment above its line or block.",
+        "  If it is meant to fail, put `# pooldocs: allow no-match` above the line,"
+        " or `<!-- pooldocs: allow no-match -->` above the block.",
         "docs/a.md:1: warning [stale-model] This names RTX 8000, and no pool has one.",
         "  The nearest GPU is NVIDIA L40S. "
         "If it is deliberate, put `pooldocs: allow stale-model` in a comment on this line or the one above.",

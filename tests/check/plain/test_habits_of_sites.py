@@ -35,6 +35,9 @@ def messages(tree, text):
         (script("--workdir=/tmp"), (3, "unknown-command")),
         (script("--constraint=volta,ampere"), (2, "no-match")),
         ("Ask for a P100, that is a P100 16GB.", (1, "stale-model")),
+        ("| GPU type | Count | Memory per GPU |\n|-|-|-|\n| V100 | 2 | 90 GB |", (3, "wrong-row")),
+        ("```\n#!/bin/bash\n<%\nx = 1\n%>\n#SBATCH -p gone\nhostname\n```", (6, "no-match")),
+        (script("--gres=gpu/a100:1"), (3, "bad-request")),
         (script("#SBATCH --time=5"), (3, "ignored-command")),
         (script("--mem-per-core=1G"), (3, "unknown-command")),
         (script("--gpu:1"), (3, "unknown-command")),
@@ -91,6 +94,8 @@ def test_options_below_an_unreadable_line_are_not_called_missing(tree, found):
         "Run `srun -p gpu --gpus GPU:N_GPUS nvidia-smi`.",
         "## `--partition=PARTITION_NAME, -p PARTITION_NAME`",
         "Ask for an L40 S.",
+        "```\n#!/bin/bash\n<%\nminutes = limit / 60\n-%>\n#SBATCH --time=<%= minutes %>\nhostname\n```",
+        "| GPU type | CPUs per GPU | Memory per GPU |\n|-|-|-|\n| V100 | 4 | 60 GB |",
         "Use `sbatch --partition=boblab job.sh`.",
         "## Development nodes\n\n| Name | GPU |\n|-|-|\n| dev1 | NVIDIA A40 |",
         "---\ntitle: Old\ndraft: true\n---\nRun `srun -p gone true`.",
@@ -141,8 +146,8 @@ def test_a_retired_partition_is_reported_once_unless_the_page_says_that_it_is_go
 
 
 def test_a_retired_host_in_prompts_and_output_is_one_finding_for_each_page(tree, found):
-    tree.replace("inventory.yml", "    qos:", "    retired: {hosts: [iron06]}\n    qos:")
-    text = "```\n[ada@iron06 ~]$ ls\n(base) ada@iron06:~$ pwd\n$ ssh ada@iron06\niron06 is up\n```"
+    tree.replace("inventory.yml", "    qos:", "    retired: {hosts: [iron06, iron07]}\n    qos:")
+    text = "```\n[ada@iron06 ~]$ ls\n(base) ada@iron06:~$ pwd\n$ ssh ada@iron06\niron07 is up\n```"
     assert found(text) == [(2, "retired-name"), (4, "retired-name")]
 
 
@@ -176,6 +181,19 @@ def test_a_file_without_an_ending_is_read_if_only_loads_come_before_its_request(
     files = {"docs/02_srun": "module load R\nsrun -p htc Rscript a.R\n", "docs/NOTES": "Try this:\nsrun -p htc true\n"}
     assert found(files) == [("docs/02_srun", 2, "no-match")]
     assert "has no partition `htc` any more." in tree.pooldocs("check", "docs").output
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [
+        ("a.rst", ".. csv-table:: Limits\n    :header-rows: 1\n    :file: /data/limits.csv\n"),
+        ("a.md", "```{csv-table}\n:file: data/limits.csv\n```\n"),
+    ],
+)
+def test_a_table_that_a_page_takes_from_a_csv_file_is_checked_in_that_file(found, name, page):
+    table = '\ufeffPartition,"Max time"\r\n\r\nbatch,2 days\r\n"gpu",3 days\r\n'.encode()
+    files = {f"docs/{name}": page, "docs/data/limits.csv": table, "docs/data/unused.csv": table}
+    assert found(files) == [("docs/data/limits.csv", 4, "wrong-row")]
 
 
 def test_a_command_that_only_one_pool_has_is_judged_by_that_pool(tree, found):

@@ -116,12 +116,12 @@ def test_a_list_of_partitions_may_have_to_keep_to_the_time_limit_of_each(enforce
     assert answer(pool, "-p long -t 30 -c 6 --hint=nomultithread") == (["n1"], ["not-checked"])
 
 
-def test_a_refusal_begins_with_the_partition_that_was_asked_for(site):
+def test_a_refusal_speaks_only_of_the_partition_that_was_asked_for(site):
     nodes = {"a": host({"name": "Tesla T4", "gres": "t4"}, partitions=["other"])} | A100S
     inventory = inventory_of(nodes, [], scheduler="slurm", partitions={"gpu": {"max_time": "1:00:00"}})
     site.write({"inventory.yml": inventory, "a.md": "`srun -p gpu -G1 -t 90 true`\n\n`srun --gres=gpu:v100:1 true`\n"})
     output = site.pooldocs("check", "a.md").output
-    assert output.index("allows a time of") < output.index("not in partition gpu")
+    assert ("allows a time of" in output, "not in partition gpu" in output) == (True, False)
     assert "`v100`. Known GPU types: " in output
     pool = pool_of({"a": host({"gres": "a100-40gb"}, {"gres": "mi100"}, {"gres": "a100-80gb"})}, [], scheduler="slurm")
     (match,) = slurm.match("srun --gres=gpu:a100:1 true", "job", pool)

@@ -107,6 +107,8 @@ def read_document(path: str, text: str, has_crlf: bool = False) -> Document:
         page = PageReader(path, text)
         read_rst(page, 0, len(page.lines))
         return page.document()
+    if ending == ".csv":  # a table that a page includes
+        return Document(path, tuple(text.split("\n")), text, text)
     return _script(path, text, has_crlf)
 
 

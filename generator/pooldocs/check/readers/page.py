@@ -16,6 +16,7 @@ _DIRECTIVE_OPTION = regex(r"\s*:[\w-]+:(?:\s|$)")
 _BEGINS_CODE = regex(r"\s*(?:#! */|#SBATCH +-|s(?:run|batch|alloc) +-)")
 _BEGINS_INDENTED_CODE = regex(r"\s{4,}(?:module +[a-z]+ |ml |(?:uv |python3? -m )?pip3? install )")
 _HIGHLIGHT_MARK = regex(r"\s*// *highlight-[\w-]+\s*")  # Docusaurus does not show such a line
+_TABLE_FROM_A_FILE = regex(r"csv-table(?:::|\}).*(?:\n *:[\w-]+:.*){0,12}?\n *:file: *(\S+)")
 _SPAN = regex(r"(?<!`)(`{1,3})([^`\n]{1,500})\1(?!`)|<(code|tt|kbd)\b[^<>\n]{0,200}>(.{1,500}?)</\3>")
 _REQUEST_IN_A_SPAN = regex(r"(?:\$ )?((?:#SBATCH |s(?:run|batch|alloc) +-|--(?:gres|gpus|part|qos|constraint)).*)")
 _MODULE_IN_A_SPAN = regex(r"(?:\$ )?((?:module +(?:load|add|swap|switch|use|restore)|ml) +\S.*)")
@@ -114,5 +115,7 @@ class PageReader:
             if "`" in line or "</" in line:
                 self._read_spans(index)
         shown, prose = "\n".join(self.shown), "\n".join(self.prose)
+        for table in _TABLE_FROM_A_FILE.finditer(prose) if "csv-table" in prose else ():
+            self.includes.append(Include(prose.count("\n", 0, table.end()) + 1, table[1], is_exact=True))
         found = tuple(self.blocks), tuple(sorted(self.examples, key=lambda each: each.line)), tuple(self.includes)
         return Document(self.path, self.written, shown, prose, *found, tuple(self.code))

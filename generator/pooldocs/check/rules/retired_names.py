@@ -179,18 +179,23 @@ def _is_only_shown(mention: _Mention, document: Document) -> bool:
     return mention.use.is_in_code and not any(mention.written in line for line in typed)
 
 
-def check(text: Text) -> Iterator[Finding]:
-    """A name is not retired while any pool that the text may be about still has it.
+def _to_report(mentions: Sequence[_Mention], document: Document) -> list[_Mention]:
+    """Hosts in prompts and output are only examples. So each is reported once, and only one in each code block."""
+    shown, others = list[_Mention](), list[_Mention]()
+    for each in mentions:
+        (shown if each.kind == "host" and _is_only_shown(each, document) else others).append(each)
+    firsts = [same[0] for same in grouped(shown, lambda each: each.name)]
+    in_blocks = grouped(firsts, lambda each: next(block for block in document.blocks if each.line in block))
+    kept = [*(same[0] for same in in_blocks), *others]
+    return list({(each.line, each.kind, each.name): each for each in kept}.values())
 
-    A host in a prompt or in output misleads nobody much, so it is reported once for each page."""
+
+def check(text: Text) -> Iterator[Finding]:
+    """A name is not retired while any pool that the text may be about still has it."""
     if not any(any(vars(pool.retired).values()) for pool in text.pools):
         return
     document, names = text.document, text.cache.call(_Names, tuple(text.pools))
-    places = grouped(
-        _Reader(text, names).retired_mentions(),
-        lambda each: (each.kind, each.name, 0 if each.kind == "host" and _is_only_shown(each, document) else each.line),
-    )
-    for mention in {(first.line, first.kind, first.name): first for first, *_ in places}.values():
+    for mention in _to_report(_Reader(text, names).retired_mentions(), document):
         line, kind, name = mention.line, mention.kind, mention.name
         if is_about_elsewhere(mention.written, document.lines[line - 1], text.pools, text.all_pools):
             continue

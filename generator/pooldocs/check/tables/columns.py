@@ -78,6 +78,12 @@ def is_about_jobs(headings: Sequence[str]) -> bool:
     )
 
 
+def is_share_of_host(heading: str, headings: Sequence[str]) -> bool:
+    """Return whether "memory per GPU" is the RAM that comes with each GPU, as it is beside "CPUs per GPU"."""
+    has_cpus = any(_PER_GPU.search(each) and re.match(r"(?:max\S* )?(?:cpu|core)", each) for each in headings)
+    return has_cpus and bool(_PER_GPU.search(heading)) and not re.search("vram|^gpu", heading)
+
+
 def _quantities(words: str) -> tuple[Quantity, ...]:
     is_about_host = re.search(r"cpu|host|system|main", words)
     if re.search(r"mem|ram\b", words):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pooldocs.base.wording import listed, printable
 from pooldocs.check.tables import figures
-from pooldocs.check.tables.columns import Column, Quantity, column_of, kind_of_names
+from pooldocs.check.tables.columns import Column, Quantity, column_of, is_share_of_host, kind_of_names
 from pooldocs.check.tables.reading import Cell, Table
 from pooldocs.check.tables.subjects import Subject, Subjects
 from pooldocs.languages import host_lists
@@ -193,6 +193,8 @@ def differences(table: Table, pool: Pool) -> Iterator[tuple[int, Subject, list[W
     for position, heading in enumerate(table.headings if rows else ()):
         column, title = column_of(heading), table.rows[0][position].text
         if table.is_output and heading not in _FACTS_IN_OUTPUT:
+            column = Column()
+        if is_share_of_host(heading, table.headings):
             column = Column()
         if _may_be_a_whole_cluster(table, rows[0][1]) and column.quantities not in (("gpus",), ("gpu-memory",)):
             column = Column()

@@ -4,7 +4,7 @@ import csv
 import html
 import itertools
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -162,8 +162,8 @@ def _list_rows(lines: Sequence[str], opener: int) -> list[list[Cell]]:
     return rows
 
 
-def _csv_rows(lines: Sequence[str], opener: int) -> Iterator[Row]:
-    for number, line in _content(lines, opener):
+def _csv_rows(lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
+    for number, line in lines:
         if not (text := line.strip().removeprefix(":header:").strip()).startswith(":"):
             yield [Cell(number, each) for each in next(csv.reader([text[:10_000]], skipinitialspace=True))]
 
@@ -171,7 +171,7 @@ def _csv_rows(lines: Sequence[str], opener: int) -> Iterator[Row]:
 def _rows_at(lines: Sequence[str], index: int) -> list[Row]:
     line, below = lines[index], "".join(lines[index + 1 : index + 2]).strip()
     if directive := _DIRECTIVE.match(line):
-        return list(_list_rows(lines, index) if "list" in directive.groups() else _csv_rows(lines, index))
+        return list(_list_rows(lines, index) if "list" in directive.groups() else _csv_rows(_content(lines, index)))
     if _GRID_RULE.fullmatch(line) and below.startswith("|"):
         return list(_grid_rows(lines, index))
     if _SIMPLE_RULE.fullmatch(line) and below.strip("= "):
@@ -245,6 +245,9 @@ def _sinfo_without_headings(shown: str) -> Iterator[Sequence[Row]]:
 
 
 def tables_in(document: Document) -> list[Table]:
+    if document.path.lower().endswith(".csv"):
+        rows = _even(list(_csv_rows(enumerate(document.lines, 1))))
+        return [Table(rows)] if len(rows) > 1 else []
     written = (Table(_even(rows)) for rows in itertools.chain(_marked_up(document.prose), _in_html(document.prose)))
     outputs = itertools.chain(_in_output(document), _sinfo_without_headings(document.shown))
     pasted = (Table(_even(rows), is_output=True) for rows in outputs)

@@ -49,7 +49,7 @@ def _is_open(option: str, value: str, pool: Pool) -> bool:
         return True
     if option in ("nodelist", "exclude") and (stem := _ANY_NODE.match(value)):
         return not any(name.startswith(stem[1]) for name in pool.hosts.by_name)
-    if option in ("partition", "qos", *GPU_OPTIONS) and _CHOICES.search(value):
+    if option in ("partition", "qos", *GPU_OPTIONS) and _CHOICES.search(value.removeprefix("gpu/")):
         return True
     if option == "account":
         return is_placeholder(value) or bool(_ANY_ACCOUNT.search(value))

@@ -6,7 +6,7 @@ from functools import cached_property
 from pooldocs.base.wording import counted
 from pooldocs.pool.inventory import Host, Limit, Limits, Memory, Pool
 from pooldocs.pool.inventory.limit_wording import gpus_in_words
-from pooldocs.schedulers.protocol import Match, Size
+from pooldocs.schedulers.protocol import Elsewhere, Match, Size
 from pooldocs.schedulers.slurm.nodes import count_of
 from pooldocs.schedulers.slurm.options import Submission, shown
 from pooldocs.schedulers.slurm.request import CPU_OPTIONS, GPU_OPTIONS, MEMORY_OPTIONS, Gpus, Request
@@ -100,7 +100,8 @@ class Needs:
             return f"its node lacks the features {shown(wish.text)}"
         for gres_type, count in self.gpus_per_node.items():
             if (have := count_of(host, gres_type)) < count:
-                return f"its node has {gpus_in_words(have, gres_type)}, and the job asks for {count}"
+                reason = f"its node has {gpus_in_words(have, gres_type)}, and the job asks for {count}"
+                return reason if have else Elsewhere(reason)
         cpus, memory = amounts[Limit("max_cpus_per_node")], Memory(amounts.get(Limit("max_memory"), 0))
         if cpus > (host.cpus or PLENTY):
             return f"its node has {counted(host.cpus or 0, 'CPU')}, and the job asks for {cpus}"

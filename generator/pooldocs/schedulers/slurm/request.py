@@ -166,7 +166,9 @@ class Request:
             name, colon, rest = item.removeprefix("gres/").replace("=", ":").partition(":")
             if name == "gpu" and (rest or not colon):
                 gpus.append(rest)
-            elif name.lower() in ("gpu", "gpus", "gres") or not re.fullmatch(r"[^\W\d][\w./-]*", name):
+            elif name.lower().partition("/")[0] in ("gpu", "gpus", "gres") or not re.fullmatch(
+                r"[^\W\d][\w./-]*", name
+            ):
                 raise ValueError("write `gpu:COUNT` or `gpu:TYPE:COUNT`, with `gpu` in lower case")
             else:
                 self.other_resources.append(name)
