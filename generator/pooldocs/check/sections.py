@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pooldocs.base.regex import regex
+from pooldocs.check.readers.page import indent_of
 from pooldocs.pool.inventory import Pool
 
 _HEADING = regex(r"^(?:#+ .*|(?:\.\. _.*\n\n)?.+\n(?:={4,}|-{4,}|\^{4,}|~{4,})$)", re.MULTILINE)
@@ -24,6 +25,7 @@ _CALLED_RETIRED = regex(
 )
 _INTRODUCES_WHAT_IS_GONE = regex(rf"(?!.*\b(?:use|instead|by|with|replacements?)\b).*(?:{WAS_RETIRED.pattern})", re.I)
 _TITLE_OF_WHAT_IS_GONE = regex(r"(?im)^\W*(?:retired|decommissioned)\b|\bdecommissioning\W*$")
+_BULLET = regex(r"\s*[-*+] ")
 _ITEM = regex(r"\s|[-*+|]|\d+\. ")
 _END_OF_SENTENCE = regex(r"[.;!?] ")
 _NEAR = 200  # characters
@@ -48,18 +50,21 @@ def sections_of(prose: str) -> Iterator[Section]:
 
 def _lists_of_what_is_gone(lines: Sequence[str]) -> Iterator[int]:
     """Yield the lines of each list or table that a line such as "These partitions were removed:" introduces."""
-    is_inside = False
+    least_indent: int | None = None  # of the lines that belong to the list
     for number, line in enumerate(lines, 1):
-        if line.rstrip("* ").endswith(":"):
-            is_inside = bool(_INTRODUCES_WHAT_IS_GONE.match(_END_OF_SENTENCE.split(line)[-1]))
-        elif line.strip() and not _ITEM.match(line):
-            is_inside = False
-        elif is_inside:
+        is_title = _TITLE_OF_WHAT_IS_GONE.match(line) and len(line.split()) <= 3
+        if is_title or line.rstrip("* ").endswith(":"):
+            is_about_it = is_title or _INTRODUCES_WHAT_IS_GONE.match(_END_OF_SENTENCE.split(line)[-1])
+            is_item = bool(_BULLET.match(line))
+            least_indent = indent_of(line) + is_item if is_about_it else None
+        elif line.strip() and least_indent is not None and _ITEM.match(line) and indent_of(line) >= least_indent:
             yield number
+        elif line.strip():
+            least_indent = None
 
 
 def lines_about_the_past(prose: str) -> set[int]:
-    """Return the entries of a log, such as news or a table of past talks, and the lists of what is gone.
+    """Return the entries of a log, such as news or a table of past talks, and the lists and headings of what is gone.
 
     A log has several headings with a day, or several rows that begin with one."""
     lines, sections = prose.split("\n"), list(sections_of(prose))
@@ -67,6 +72,7 @@ def lines_about_the_past(prose: str) -> set[int]:
     rows = [range(n, n + 1) for n, line in enumerate(lines, 1) if _DAY.match(line.lstrip(' |*-"'))]
     parts = [part for log in (entries, rows) if len(log) >= _ENTRIES_OF_A_LOG for part in log]
     parts += (each.lines for each in sections if _TITLE_OF_WHAT_IS_GONE.search(each.heading))
+    parts += (each.lines[:1] for each in sections if WAS_RETIRED.search(_END_OF_SENTENCE.split(each.text[:_NEAR])[0]))
     return {*_lists_of_what_is_gone(lines), *(line for part in parts for line in part)}
 
 

@@ -8,6 +8,7 @@ _IN_BRACKETS = regex(
     r"|(?<![<$])<(?![ (<=])[^<>\n]{0,80}(?<! )(?!(?<= 2)>\S)>|(?<=[=:])< [^<>\n]{1,80}>"  # but not `<in 2>log`
     r"|(?<![$%])\{[^{}\n]{1,120}\}"
     r"|(?<!\|)\|[\w-]{1,60}\|(?!\|)"  # a substitution of reStructuredText
+    r"|(?m:^[.\u22ee]$)"  # an ellipsis that runs downwards
     r"|\.{3,}|\u2026|(?<![^\s=:])_{2,}(?!\w)|\?{2,}"
 )
 _EMBEDDED_CODE = regex(r"(?s)<%(?:(?!<%).){0,5000}?%>")  # in the job templates of Open OnDemand and R's batchtools

@@ -94,6 +94,12 @@ def test_options_below_an_unreadable_line_are_not_called_missing(tree, found):
         "Run `srun -p gpu --gpus GPU:N_GPUS nvidia-smi`.",
         "## `--partition=PARTITION_NAME, -p PARTITION_NAME`",
         "Ask for an L40 S.",
+        "| GPU | VRAM (GB) | Memory BW (GB/s) |\n|-|-|-|\n| V100 | 32 | 900 |\n| A100 | 80 | 1555 |",
+        "| GPU | Memory |\n|-|-|\n| V100 | 7000 |\n| A100 | 9000 |\n| H200 | 11000 |",
+        "| Partition | Nodes |\n|-|-|\n| batch | cpu1-cpu9 with gaps |",
+        "| Partition | GPUs per node |\n|-|-|\n| gpu | V100, 3x A100 |",
+        "```\n#!/bin/bash\n#SBATCH -p batch\n.\n.\n#SBATCH --time=5\nhostname\n```",
+        "```{include} _collections/guide/README.md\n```",
         "```\n#!/bin/bash\n<%\nminutes = limit / 60\n-%>\n#SBATCH --time=<%= minutes %>\nhostname\n```",
         "| GPU type | CPUs per GPU | Memory per GPU |\n|-|-|-|\n| V100 | 4 | 60 GB |",
         "Use `sbatch --partition=boblab job.sh`.",
@@ -134,6 +140,8 @@ def test_a_section_may_name_the_gpu_of_a_pool_that_it_names(found):
         ("Use the k80 partition for tests.", [1]),
         (script("-p batch  # batch, gpu, long or your own"), [3]),
         ("```\nrstudio.sh -t 4:00:00 -p long\nmkdir -p long\n```", [2]),
+        ("## The old_gpu queue\n\nIt was retired in 2023. Use `old_gpu`.", [3]),
+        ("* Retired\n    * `old_gpu`\n* `old_gpu` for tests", [3]),
         ("The partition `gpu` (previously `old_gpu`) is open.", []),
         ("These partitions were removed:\n\n- `old_gpu`\n\nUse `old_gpu` for tests.", [5]),
         ("The K80 nodes were removed, so use these instead:\n\n- `old_gpu`", [3]),
@@ -194,6 +202,23 @@ def test_a_table_that_a_page_takes_from_a_csv_file_is_checked_in_that_file(found
     table = '\ufeffPartition,"Max time"\r\n\r\nbatch,2 days\r\n"gpu",3 days\r\n'.encode()
     files = {f"docs/{name}": page, "docs/data/limits.csv": table, "docs/data/unused.csv": table}
     assert found(files) == [("docs/data/limits.csv", 4, "wrong-row")]
+
+
+@pytest.mark.parametrize(("limit", "expected"), [("1 day ", []), ("2 days", [(4, "wrong-row")])])
+def test_a_bar_inside_a_cell_of_a_grid_table_is_no_border(found, limit, expected):
+    rule = "+-----------+--------+----------+"
+    rows = [
+        rule,
+        "| Partition | Note   | Max time |",
+        rule.replace("-", "="),
+        f"| gpu       | | 5 h  | {limit}   |",
+        rule,
+    ]
+    assert found("\n".join(rows), name="page.rst") == expected
+
+
+def test_a_job_with_fewer_gpus_than_nodes_is_told_so(tree):
+    assert "too few GPUs to give each node one" in messages(tree, script("-p gpu", "--nodes=2", "--gpus=1"))[0]
 
 
 def test_a_command_that_only_one_pool_has_is_judged_by_that_pool(tree, found):

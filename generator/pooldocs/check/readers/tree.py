@@ -123,7 +123,8 @@ class Tree:
             submodules = re.findall(r"(?m)^\s*path *= *(.+)", read_text(root / ".gitmodules", ".gitmodules"))
             if any(path.is_relative_to(root / folder.strip()) for folder in submodules):
                 return True
-        return path.is_relative_to(root) and self._is_ignored_by_git(path, root)
+        is_generated = any(each.name.startswith("_") and not os.path.lexists(each) for each in path.parents)
+        return is_generated or (path.is_relative_to(root) and self._is_ignored_by_git(path, root))
 
     def _files_below(self, top: Path, root: Path) -> Iterator[Path]:
         folders, links = [top], deque[Path]()  # links come last, so that a file goes by its own name

@@ -33,7 +33,7 @@ _OTHER_FIGURE = regex(
     r"user|group|account|project|\bgrp|pu\b(?<![cg]pu)|def|\bmin(?!.*max)|recommend|suggest|optimal|request|example|slot|task|need|requir"
     r"|price|cost|rate|charg|weight|bill|hour|ratio|\bused|usage|peak|free|load|idle|alloc|a/i|running|jobs|new|added"
     r"|private|public|owned|condo"
-    r"|disk|storage|tmp|scratch|ssd|local|cache|bandwidth|speed|clock|hz|freq|channel|\bbus|flop|power|arch|driver"
+    r"|disk|storage|tmp|scratch|ssd|local|cache|bandwidth|\bbw\b|b/s|speed|clock|hz|freq|channel|\bbus|flop|power|arch|driver"
     r"|cuda|tensor|stream|capab|socket|numa|\bmig\b|(?:per|/) ?(?:core|cpu|thread|rack|chassis)|[cg]pu:[cg]pu"
 )
 _PER_NODE = regex(r"(?:per|/|each) ?(?:node|server|host|machine|n\b)")

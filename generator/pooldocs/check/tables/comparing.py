@@ -10,6 +10,7 @@ from pooldocs.check.tables.columns import Column, Quantity, column_of, is_share_
 from pooldocs.check.tables.reading import Cell, Table
 from pooldocs.check.tables.subjects import Subject, Subjects
 from pooldocs.languages import host_lists
+from pooldocs.pool import catalog
 from pooldocs.pool.inventory import Host, Limits, Memory, Pool
 from pooldocs.pool.inventory.values import UNLIMITED, Minutes
 
@@ -127,6 +128,8 @@ def _stated(cell: Cell, heading: str, quantity: Quantity) -> list[float]:
         return (figures.times if quantity == "time" else figures.sizes)(text, heading)
     if "size" in heading and "node" not in text:  # a job's size may also count cores
         return []
+    if quantity == "gpus" and len({each.designation for each in catalog.cards_named(cell.text)}) > 1:
+        return []  # not every model needs to have its count
     stated = figures.gpu_counts(text) if quantity == "gpus" else figures.counts(text)
     may_be_sockets = quantity == "cpus" and "core" not in heading and max(stated, default=0) <= _MOST_SOCKETS
     return [] if may_be_sockets else stated
@@ -202,6 +205,8 @@ def differences(table: Table, pool: Pool) -> Iterator[tuple[int, Subject, list[W
         is_name = position in (found.partitions, found.qos, found.hosts)
         verdicts = [None if is_name else _verdict(cell, heading, column, subject) for _, subject, cell in cells]
         is_confirmed = 2 * verdicts.count("") >= len(verdicts) - verdicts.count(None)
+        if len(column.quantities) > 1 and "" not in verdicts and len(verdicts) - verdicts.count(None) > 2:
+            verdicts = [None] * len(cells)  # the heading is vague, and no row bears out what it seemed to mean
         for (index, subject, cell), verdict in zip(cells, verdicts, strict=True):
             actual = verdict if is_confirmed or _is_plain(column, heading, subject) else None
             if position == found.hosts:

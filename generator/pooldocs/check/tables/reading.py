@@ -114,12 +114,20 @@ def _joined(first: int, pieces: Sequence[Sequence[str]]) -> Row:
     return [Cell(first + 1, " ".join(column).strip()) for column in zip(*pieces, strict=False)]
 
 
+def _grid_cells(line: str, rule: str) -> list[str]:
+    """A bar inside a cell begins a line of text, and is no border."""
+    borders = [index for index, sign in enumerate(rule) if sign == "+"]
+    if not all(line[index : index + 1] == "|" for index in borders):
+        return _between_bars(line)
+    return [line[start + 1 : end].replace("|", " ") for start, end in itertools.pairwise(borders)]
+
+
 def _grid_rows(lines: Sequence[str], top: int) -> Iterator[Row]:
     own = itertools.takewhile(lambda index: lines[index].lstrip().startswith(("+", "|")), range(top, len(lines)))
     for is_rule, group in itertools.groupby(own, lambda index: bool(re.search(r"\+[-=]{2}", lines[index]))):
         if not is_rule:
             indexes = list(group)
-            yield _joined(indexes[0], [_between_bars(lines[index]) for index in indexes])
+            yield _joined(indexes[0], [_grid_cells(lines[index], lines[top]) for index in indexes])
 
 
 def _simple_rows(lines: Sequence[str], top: int) -> Iterator[Row]:

@@ -16,6 +16,9 @@ from pooldocs.pool.inventory import Gpu, Host, Partition, Pool, Qos
 
 _MAY_NAME_A_ROW = regex(r"(?!.*(?:type|account|project|user|group|class|job))|.*\(")
 _ABOUT_GPUS = regex(r"gpu|gres|accelerator|card|model|device|type|name")
+_NO_PLAIN_LIST = regex(
+    r"[a-z]\d+, ?\d+\b(?! ?[a-zA-Z])|\b(?:gaps|except|excluding|some)\b"
+)  # `n01,03`, or `n1-n9 with gaps`
 _NO_WHOLE_MODEL = regex(r"(?i)\bmig\b|\dg\.\d+gb|\b(?:except|not?|non|without|other than)\b")
 
 
@@ -109,6 +112,8 @@ class Subjects:
         """A host may be called `large` or `a`. Beside other words, such a name is only a word."""
         if self._pool.find_host(cell.text):
             return [[cell.text]]
+        if _NO_PLAIN_LIST.search(cell.text) and not self._table.is_output:
+            return []
         lists = host_lists_in(cell.text.lower(), lambda word: self._table.is_output or self._pool.find_host(word))
         is_prose = any(
             each.isalpha() and each not in ("and", "or") and not self._pool.find_host(each) for each in lists

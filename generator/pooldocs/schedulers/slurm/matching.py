@@ -63,6 +63,10 @@ class _Matcher:
     def together(self, fitting: list[Host], limits: Limits) -> list[Host]:
         """Return the nodes that can be part of a job whose nodes all come from these."""
         most = min(self.most, limits.get(Limit("max_nodes"), self.most))
+        if self.fewest > self.most:
+            reason = f"the job asks for {counted(self.fewest, 'node')}, and for too few GPUs to give each node one"
+            self.refusals |= dict.fromkeys(fitting, reason)
+            return []
         for total in self.totals(limits):
             best = sorted(map(total.held_by, fitting), reverse=True)[:most]
             whole, company = sum(best), sum(best[: most - 1])
