@@ -5,7 +5,7 @@ tools/field/, under that file's name. `findings` prints every finding with its l
 take each model or partition out in turn, and count how many of the lines that name it are flagged. A plain search
 finds those lines, and shares no code with the rules. Only `models` does not list the name under `retired`.
 
-The labels of the first run on cscs, kempner, lunarc and olcf are in field/findings.csv, and their replayed commits are
+The labels of the first run on cosma, kaust, oxford and scf are in field/findings.csv, and their replayed commits are
 in field/fixes.csv. The rules were tuned on the other sites, and on some whose inventories are not kept here.
 """
 
@@ -38,16 +38,9 @@ class Retirement:
 
 
 def published_modules(clone: Path) -> str:
-    """Return the list of modules that NeSI, UVA or LUNARC publishes, in the format of a `module_list`."""
-    if clone.name == "uva":
-        modules = json.loads((clone / "static/data/hsz-software.json").read_text())
-        lines = sorted({file["fullName"] for files in modules.values() for file in files.values()})
-    elif clone.name == "lunarc":
-        rows = re.findall(r"(?m)^\| `(.+?)` \| (.+?) \|", (clone / "docs/software/installed_software.md").read_text())
-        lines = [f"{name}/{version}" for name, versions in rows for version in versions.split(", ")]
-    else:
-        modules = json.loads((clone / "docs/assets/module-list.json").read_text())
-        lines = [f"{name}/{version}" for name, module in modules.items() for version in module["versions"]]
+    """Return the list of modules that NeSI publishes, in the format of a `module_list`."""
+    modules = json.loads((clone / "docs/assets/module-list.json").read_text())
+    lines = [f"{name}/{version}" for name, module in modules.items() for version in module["versions"]]
     return "\n".join(["# system: lmod", *lines, ""])
 
 

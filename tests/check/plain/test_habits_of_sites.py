@@ -38,6 +38,8 @@ def messages(tree, text):
         ("| GPU type | Count | Memory per GPU |\n|-|-|-|\n| V100 | 2 | 90 GB |", (3, "wrong-row")),
         ("```\n#!/bin/bash\n<%\nx = 1\n%>\n#SBATCH -p gone\nhostname\n```", (6, "no-match")),
         (script("--gres=gpu/a100:1"), (3, "bad-request")),
+        ("```\n#SBATCH --constraint=kepler\n#SBATCH --constraint=volta\n```", (2, "no-match")),
+        (script("--constraint=32gb", "--constraint=volta", "-p gpu", "-G1"), (4, "repeated-command")),
         (script("#SBATCH --time=5"), (3, "ignored-command")),
         (script("--mem-per-core=1G"), (3, "unknown-command")),
         (script("--gpu:1"), (3, "unknown-command")),

@@ -201,9 +201,9 @@ class Submission:
         value = replace(value or Word("", line), line=line)
         earlier = self.options.get(option.name)
         differs = earlier and earlier.text.rstrip(",") != value.text  # a manual lists `--partition=NAME, -p NAME`
-        if earlier and differs and option.name in ("partition", "gres", "exclude", "nodelist"):
+        if earlier and differs and option.name in ("partition", "gres", "exclude", "nodelist", "constraint"):
             message = f"This `--{option.name}` silently replaces the one on line {earlier.line}."
-            fix = "Remove one, or join the values with a comma."
+            fix = f"Remove one, or join the values with {'`&` or `|`' if option.name == 'constraint' else 'a comma'}."
             self.report(Code.REPEATED_COMMAND, line, "", option.name, message, fix)
         self.options[option.name] = value
         return None
