@@ -95,16 +95,17 @@ def row(work: str, runs: int, folder: Path) -> str:
     ours = generate(folder / "ours", "pooldocs", *size) if size else shipped(folder / "ours")
     subprocess.run([sys.executable, "-m", "pooldocs", "render", folder / "floor"], cwd=ours, check=True, **QUIET)
     sites = [ours, folder / "floor", *([generate(folder / "macros", "macros", *size)] if size else [])]
-    rounds = [[measure(site) for site in sites] for _ in range(runs)]  # in turn, so that all are equally disturbed
-    costs = [min(costs) for costs in zip(*rounds, strict=True)]
+    # A virtual machine's speed drifts, so the sites take turns and are compared within each round.
+    rounds = [[measure(site) for site in sites] for _ in range(1 if measure is reload else runs)]
+    costs = [statistics.median_low(costs) for costs in zip(*rounds, strict=True)]
     cells = [f"{seconds:.2f} s, {mib:.0f} MiB" if mib else f"{seconds:.2f} s" for seconds, mib in costs]
-    ratios = [f"{costs[0][0] / seconds:.2f}" for seconds, _ in costs[1:]]
+    ratios = [f"{statistics.median(each[0][0] / each[n][0] for each in rounds):.2f}" for n in range(1, len(sites))]
     peer = [cells[2], ratios[1]] if size else ["", ""]
     return f"| {' | '.join([title, *cells[:2], ratios[0], *peer])} |"
 
 
 def main() -> None:
-    runs, *works = sys.argv[1:] or ["3"]
+    runs, *works = sys.argv[1:] or ["9"]
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print("| Work | pooldocs | Floor | Ratio | mkdocs-macros | Ratio |\n" + "| --- " * 6 + "|")
     for work in works or WORKS:

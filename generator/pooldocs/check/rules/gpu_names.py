@@ -13,7 +13,7 @@ from pooldocs.check.gpu_stock import Stock, not_known, title_of
 from pooldocs.check.offers import Offers
 from pooldocs.check.sections import WAS_RETIRED, is_about_elsewhere, sections_of
 from pooldocs.pool import catalog
-from pooldocs.pool.catalog import Designation, Mention
+from pooldocs.pool.catalog import Designation
 from pooldocs.pool.inventory import Pool
 from pooldocs.tutorial import Document
 
@@ -32,13 +32,14 @@ def _retirement_notices(prose: str) -> Iterator[tuple[int, Designation]]:
             yield from ((line, card) for line in section.lines)
 
 
-def _is_in_a_pool_nearby(mention: Mention, document: Document, others: Sequence[Pool]) -> bool:
-    """Tell whether the mention's section names another pool that has the model, and the line is prose."""
-    having = [pool for pool in others if Stock([pool]).cards_for(mention)]
-    if not having or any(mention.line in block for block in document.blocks):
-        return False
-    text = next((each.text for each in sections_of(document.prose) if mention.line in each.lines), "")
-    return any(re.search(rf"(?i)\b{re.escape(pool.name)}\b", text) for pool in having)
+def _other_pools_nearby(document: Document, others: Sequence[Pool]) -> dict[int, Stock]:
+    """Return, for each line of prose, the GPUs of the other pools that its section names."""
+    nearby: dict[int, Stock] = {}
+    for section in sections_of(document.prose) if others else ():
+        if named := [pool for pool in others if re.search(rf"(?i)\b{re.escape(pool.name)}\b", section.text)]:
+            nearby |= dict.fromkeys(section.lines, Stock(named))
+    in_code = {line for block in document.blocks for line in block}
+    return {line: stock for line, stock in nearby.items() if line not in in_code}
 
 
 def _stale_gpus(document: Document, own: Sequence[Pool], pools: Sequence[Pool]) -> list[Finding]:
@@ -46,6 +47,7 @@ def _stale_gpus(document: Document, own: Sequence[Pool], pools: Sequence[Pool]) 
     mentions = catalog.cards_named(document.shown) if any(pool.hosts for pool in own) else []
     stock, offers, findings = Stock(own), Offers(document, mentions, pools), []
     notices = set(_retirement_notices(document.prose)) if mentions else set()
+    nearby = _other_pools_nearby(document, [pool for pool in pools if pool not in own]) if mentions else {}
     sized = {(each.line, each.designation) for each in mentions if each.gib and not stock.cards_for(each)}
     for mention in dict.fromkeys(each for each in mentions if each.gib or (each.line, each.designation) not in sized):
         if (mention.line, mention.designation) in notices:
@@ -57,7 +59,7 @@ def _stale_gpus(document: Document, own: Sequence[Pool], pools: Sequence[Pool]) 
         if not is_known_to_be_gone and (
             stock.has_unlisted(mention)
             or not (document.is_template or mention in offers)
-            or _is_in_a_pool_nearby(mention, document, [pool for pool in pools if pool not in own])
+            or (mention.line in nearby and nearby[mention.line].cards_for(mention))
         ):
             continue
         if unknown := [gpu for gpu in stock.unknown_cards_for(mention) if gpu.is_in_service]:

@@ -172,18 +172,13 @@ class _Reader:
         ]
 
 
-def _is_only_shown(mention: _Mention, document: Document) -> bool:
-    """Tell whether it stands in a code block, but not in what the reader types."""
-    above = (each for each in document.examples if each.line <= mention.line)
-    typed = (line for each in above for line in each.text.split("\n")[mention.line - each.line :][:1])
-    return mention.use.is_in_code and not any(mention.written in line for line in typed)
-
-
 def _to_report(mentions: Sequence[_Mention], document: Document) -> list[_Mention]:
     """Hosts in prompts and output are only examples. So each is reported once, and only one in each code block."""
+    typed = {n: line for each in document.examples for n, line in enumerate(each.text.split("\n"), each.line) if line}
     shown, others = list[_Mention](), list[_Mention]()
     for each in mentions:
-        (shown if each.kind == "host" and _is_only_shown(each, document) else others).append(each)
+        is_only_shown = each.use.is_in_code and each.written not in typed.get(each.line, "")
+        (shown if each.kind == "host" and is_only_shown else others).append(each)
     firsts = [same[0] for same in grouped(shown, lambda each: each.name)]
     in_blocks = grouped(firsts, lambda each: next(block for block in document.blocks if each.line in block))
     kept = [*(same[0] for same in in_blocks), *others]
