@@ -1,10 +1,23 @@
-"""Tunes the garbage collector for a process that does one job and ends."""
+"""Spares the garbage collector from searching objects that are no garbage."""
 
 import atexit
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """Keep the garbage collector from searching the objects made so far, which are needed until the process ends."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def collect_garbage_rarely() -> None:
-    """Most objects live until such a process ends, so looking for garbage often, and again at exit, is wasted."""
+    """Use this in a process that does one job and ends. Most of its objects live until then."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,7 +23,7 @@ from mkdocs.utils.templates import TemplateContext
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import BadInput, errors
-from pooldocs.base.memory import collect_garbage_rarely
+from pooldocs.base.memory import collect_garbage_rarely, lasting_objects
 from pooldocs.pages.publish import menu_hook, styling
 from pooldocs.plugin.build_inputs import other_inputs
 from pooldocs.plugin.messages import BuildMessages
@@ -62,6 +63,7 @@ def _clean(config: MkDocsConfig) -> None:
 class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self.serving = self.dirty = False
+        self.builds_once = False  # the process is `mkdocs build` or `gh-deploy`, and ends after one build
         self.cache = Cache()
         self.preview = Preview()
         self.generated: dict[str, bytes] = {}
@@ -76,7 +78,8 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving, self.dirty = command == "serve", dirty
-        if not self.serving:
+        self.builds_once = not self.serving
+        if self.builds_once:
             collect_garbage_rarely()
 
     def on_shutdown(self) -> None:
@@ -135,7 +138,8 @@ class PooldocsPlugin(BasePlugin[PooldocsConfig]):  # type: ignore[no-untyped-cal
         if self.serving:
             self.other_inputs = self._other_inputs(config)
         try:
-            self._open(config)
+            with lasting_objects() if self.builds_once else nullcontext():
+                self._open(config)
         except BadInput as failure:
             raise PluginError(str(failure)) from None
         self._report(config)
