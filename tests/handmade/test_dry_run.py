@@ -8,9 +8,9 @@ import pytest
 pytestmark = pytest.mark.daemons
 
 _PROGRAM = """
-import dataclasses, json, sys
+import json, sys
 from pooldocs.schedulers.slurm.dry_run import dry_run
-print(json.dumps([dataclasses.astuple(dry_run(options.split(), timeout=3))[:2] for options in sys.argv[1:]]))
+print(json.dumps([dry_run(options.split(), timeout=3)[:2] for options in sys.argv[1:]]))
 """
 
 
