@@ -230,3 +230,9 @@ def test_find_names_the_included_file_that_holds_a_command_and_shows_a_sentence_
     sentence = site.pooldocs("series", "--find", "A GPU can have a full memory and still do nothing.").output
     assert "... A GPU can have a full memory" in sentence
     assert "It is used on docs/gpu-usage.md." in sentence
+
+
+def test_find_names_the_template_line_that_writes_a_command(site):
+    site.with_packaged_series((SITES / "centre.yml").read_text(), series=["environments"])
+    command = re.search(r"python -m pip install .*pyyaml", site.markdown("environments.md"))[0]
+    assert site.pooldocs("series", "--find", command).output.startswith("The series' snippets/environments/add.sh.j2:")

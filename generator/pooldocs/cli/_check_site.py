@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pooldocs.base.cache import Cache
 from pooldocs.base.findings import Finding, errors
+from pooldocs.base.wording import counted
 from pooldocs.check.asking import Inquiry
 from pooldocs.check.plain_docs import PlainDocs
 from pooldocs.check.site_docs import templates_of
@@ -43,7 +44,8 @@ def check_site(inquiry: Inquiry | None) -> tuple[list[Finding], list[str]]:
     if site.overrides and site.lacks_lock:
         note = f"Without {LOCK}, nothing tells you when an override's original changes."
         notes.append(f"{note} `pooldocs diff --accept` writes it.")
-    return site.findings, notes
+    pages = {page.uri for page in site.pages if page.published}
+    return site.findings, [*notes, f"Checked the inventory and {counted(len(pages), 'page')}, with their jobs."]
 
 
 class SitePart:

@@ -1,5 +1,7 @@
 """Finds the page or snippet of the series that holds a sentence or a command, for `pooldocs series --find`."""
 
+import fnmatch
+import glob
 import re
 from collections.abc import Iterator
 
@@ -32,6 +34,10 @@ def _place(path: str, text: str, number: int, start: int = 0) -> str:
     return f"{path}:{number}{block}\n  {shown[:_WIDTH]}"
 
 
+def _whose(path: str, site: Site) -> str:
+    return f"The series' {path}" if site.sources.is_packaged(path) else f"Your {path}"
+
+
 def _as_written(wanted: str, site: Site) -> Iterator[str]:
     """Yield the lines that hold the text, in the pages and snippets that the site uses."""
     pattern = re.compile(r"\s+".join(map(re.escape, wanted.split())), re.IGNORECASE)
@@ -40,27 +46,33 @@ def _as_written(wanted: str, site: Site) -> Iterator[str]:
         text = site.sources.text(path, MAX_PAGE)
         if found := pattern.search(text):
             number, start = text.count("\n", 0, found.start()) + 1, text.rfind("\n", 0, found.start()) + 1
-            yield _place(
-                f"The series' {path}" if site.sources.is_packaged(path) else f"Your {path}",
-                text,
-                number,
-                found.start() - start,
-            )
+            yield _place(_whose(path, site), text, number, found.start() - start)
             if users := [page.path for page in pages if path in page.snippets]:
                 yield f"  It is used on {listed(users, most=3)}."
 
 
+def _lines_that_can_write(wanted: str, path: str, site: Site) -> Iterator[str]:
+    """Yield the lines of a template that become the whole text if their `{{ ... }}` have the right values."""
+    text = site.sources.text(path, MAX_PAGE)
+    for number, line in enumerate(text.split("\n") if path.endswith(".j2") else (), 1):
+        fixed = re.split(r"\{\{.*?\}\}", _plain(line))
+        if len(fixed) > 1 and _words("".join(fixed)) and fnmatch.fnmatchcase(wanted, "*".join(map(glob.escape, fixed))):
+            yield _place(_whose(path, site), text, number)
+
+
 def _as_filled_in(wanted: str, site: Site) -> Iterator[str]:
-    """Yield the snippets that hold the text only once they are filled in for the site, each with its pages."""
+    """Yield the template lines that can write the text, and then the snippets that show it once they are filled in."""
     pages = dict[str, list[str]]()
     for walk in site.walks:
         shown = (step for step in walk.steps if isinstance(step, Save) or (isinstance(step, Run) and not step.hidden))
         for snippet in (snippet for step in shown for snippet in step.snippets):
             if wanted in _plain(snippet.text) and wanted not in _plain(snippet.source):
                 pages.setdefault(snippet.path, []).append(walk.page)
+    used = (path for page in site.pages if any(page.path in own for own in pages.values()) for path in page.snippets)
+    yield from (place for path in dict.fromkeys(used) for place in _lines_that_can_write(wanted, path, site))
     for path, own in pages.items():
         yield f"{path}, on {listed(own, most=3)}"
-        yield "  The text comes from a `{{ ... }}` or an `include` in this file."
+        yield "  This file only shows the text, which comes from a `{{ ... }}` or an `include` in it."
 
 
 def _closest_lines(wanted: str) -> Iterator[str]:
