@@ -200,7 +200,7 @@ def test_a_new_release_dates_only_the_records_of_what_it_changes(package, tmp_pa
     demo = SiteFolder(tmp_path / "demo")
     package.replace("snippets/operating/look.sh", "condor_status", "condor_status -wide")
     package.replace("docs/gpu-job.md", "fifteen minutes", "ten minutes")
-    (finding,) = json.loads(demo.pooldocs("check", "--format", "json").output)["findings"]
+    (finding,) = json.loads(demo.pooldocs("check", "--format", "json").stdout)["findings"]
     assert (finding["code"], finding["file"]) == ("out-of-date", "records/operating/lab.rehearsal.json")
     assert "steps changed. A new release of the series has changed snippets/operating/look.sh." in finding["message"]
     demo.build_strictly()

@@ -47,7 +47,7 @@ def address_of(source, way):
 
 
 def findings(site):
-    output = succeed(". ../env/bin/activate; pooldocs check --format json", site.folder)
+    output = succeed(". ../env/bin/activate; pooldocs check --format json 2>/dev/null", site.folder)
     return json.loads(output)["findings"]
 
 
