@@ -40,7 +40,9 @@ def advice(pool: Pool, framework: catalog.Framework = catalog.TORCH, env: Enviro
     if unknown := [kind for kind in kinds if kind.gpu in gpus and kind.gpu not in judged]:
         doubt.append(f"Not judged, since the capability or the driver is not known: {described(unknown)}.")
     if others := [kind for kind in kinds if not kind.gpu.is_covered_by_catalog]:
-        doubt.append(f"Not judged, since the catalog has no builds for Arm or AMD: {described(others)}.")
+        doubt.append(
+            f"Not judged for this advice, since the catalog has no builds for Arm or AMD: {described(others)}."
+        )
     which = "the GPUs that could be judged" if doubt else "every GPU"
     if not judged:
         if driverless := [gpu for gpu in gpus if gpu.capability]:

@@ -63,6 +63,14 @@ def _lists_of_what_is_gone(lines: Sequence[str]) -> Iterator[int]:
             least_indent = None
 
 
+def _calls_its_subject_retired(section: Section) -> bool:
+    """Tell whether the section's first sentence says that the thing which its heading names is gone."""
+    sentence = _END_OF_SENTENCE.split(section.text[:_NEAR])[0]
+    subjects = {"it", "they", "this", "these", *re.findall(r"\w+", section.heading.lower())}
+    first = next((word for word in re.findall(r"\w+", sentence.lower()) if word != "the"), "")
+    return first in subjects and bool(WAS_RETIRED.search(sentence))
+
+
 def lines_about_the_past(prose: str) -> set[int]:
     """Return the entries of a log, such as news or a table of past talks, and the lists and headings of what is gone.
 
@@ -72,7 +80,7 @@ def lines_about_the_past(prose: str) -> set[int]:
     rows = [range(n, n + 1) for n, line in enumerate(lines, 1) if _DAY.match(line.lstrip(' |*-"'))]
     parts = [part for log in (entries, rows) if len(log) >= _ENTRIES_OF_A_LOG for part in log]
     parts += (each.lines for each in sections if _TITLE_OF_WHAT_IS_GONE.search(each.heading))
-    parts += (each.lines[:1] for each in sections if WAS_RETIRED.search(_END_OF_SENTENCE.split(each.text[:_NEAR])[0]))
+    parts += (each.lines[:1] for each in sections if _calls_its_subject_retired(each))
     return {*_lists_of_what_is_gone(lines), *(line for part in parts for line in part)}
 
 

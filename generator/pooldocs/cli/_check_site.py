@@ -44,8 +44,8 @@ def check_site(inquiry: Inquiry | None) -> tuple[list[Finding], list[str]]:
     if site.overrides and site.lacks_lock:
         note = f"Without {LOCK}, nothing tells you when an override's original changes."
         notes.append(f"{note} `pooldocs diff --accept` writes it.")
-    pages = {page.uri for page in site.pages if page.published}
-    return site.findings, [*notes, f"Checked the inventory and {counted(len(pages), 'page')}, with their jobs."]
+    pages = {page.uri for page in site.pages if page.published and page.walks}
+    return site.findings, [*notes, f"Rendered {counted(len(pages), 'page')}, and checked the jobs there."]
 
 
 class SitePart:

@@ -43,7 +43,6 @@ _ARCHIVED = regex(
     r"\bThis (?:page|guide|document\w*|system|cluster|machine) (?:is|was|has been) (?:now )?"
     r"(?:archived|decommissioned|retired|obsolete|no longer (?:maintained|updated|in service))\b"
     r"|^--- (?:(?!--- ).)*\b(?:draft: true|published: false)\b"
-    r"|(?:\bDEPRECATED|\*\*Deprecated(?: feature| page)?)(?::|\*\*)"
 )
 _TOP = 500  # characters
 
