@@ -1,4 +1,4 @@
-"""Spares the garbage collector from searching objects that are no garbage."""
+"""Saves the time that the garbage collector would spend on objects which are still in use."""
 
 import atexit
 import gc

@@ -54,7 +54,7 @@ def _fix(build: catalog.Build, verdict: compat.Verdict, trace: Trace) -> str:
 
 
 def _suits_most_readers(build: catalog.Build, trace: Trace) -> bool:
-    """Tell whether a page only leaves out a few GPUs, on a pool that pins no build."""
+    """Tell whether the build fails on few GPUs, in a plain page that asks for none and a pool without pins."""
     if not trace.example.has_blanks or trace.pool.environments or any(job.match.wants_gpus for job in trace.jobs):
         return False
     kinds = compat.kinds_for(None, trace.pool)

@@ -162,7 +162,9 @@ class Use:
         others = f"{self._before[start:]} {self._after[:end]}"
         is_english = not self.is_quoted and re.search(r", |/|\b(?:and|or)\b", others)
         names = sum(map(is_name, re.findall(r"\w[\w.-]*", others)))
-        return names > 1 and self._before.rpartition("\n")[2].startswith("#SBATCH") if is_english else names > 0
+        if is_english:  # but the comment of an `#SBATCH` line may list the choices in that way
+            return names > 1 and self._before.rpartition("\n")[2].startswith("#SBATCH")
+        return names > 0
 
     def nearest_kind(self, kinds: Collection[str]) -> str | None:
         """Return the one of these kinds that the text around it speaks of most closely."""

@@ -15,6 +15,7 @@ from pooldocs.check.tables.columns import is_about_jobs, is_about_storage, kind_
 from pooldocs.check.tables.figures import HOST_LIST, expanded
 from pooldocs.check.tables.reading import Cell, Table, tables_in
 from pooldocs.check.tables.subjects import are_enough, name_in
+from pooldocs.check.tables.typed import how_to_correct
 from pooldocs.languages.placeholders import is_placeholder
 from pooldocs.pool.inventory import Pool
 from pooldocs.schedulers import scheduler_of
@@ -94,7 +95,7 @@ def check(text: Text) -> Iterator[Finding]:
         if table.is_output and len(in_table) > _FEW:
             (line, first), others = in_table[0], listed(f"`{name}`" for _, name in in_table[1:])
             message = f"This output lists a partition `{first}`, which {where}. The same holds for {others}."
-            fix = "Run the command again, and paste its new output."
+            fix = how_to_correct(table)
             yield Finding(Code.STALE_PARTITION, document.path, line, message, fix, subject=first)
         else:
             named.update(in_table)

@@ -12,7 +12,7 @@ from pooldocs.check.context import Text
 from pooldocs.check.tables import figures
 from pooldocs.check.tables.comparing import WrongCell
 from pooldocs.check.tables.reading import Row, Table
-from pooldocs.check.tables.typed import typed_tables
+from pooldocs.check.tables.typed import how_to_correct, typed_tables
 from pooldocs.languages.shell import paths
 from pooldocs.pool.inventory import Pool
 
@@ -72,6 +72,6 @@ def check(text: Text) -> Iterator[Finding]:
             area, pool, wrong = verdicts[0]
             if wrong and all(cell for _, _, cell in verdicts):
                 message = f"The figures for `{area}` differ from pool {pool}. {wrong}"
-                fix = "Correct the row, or let `pooldocs fill` write this table from the inventory."
+                fix = how_to_correct(table)
                 place, values = (text.document.path, wrong.cell.line), {"pool": pool.name, "columns": wrong.heading}
                 yield Finding(Code.WRONG_ROW, *place, message, fix, subject=area, kind="storage", values=values)

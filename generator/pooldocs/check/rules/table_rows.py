@@ -10,11 +10,8 @@ from pooldocs.check.context import Text
 from pooldocs.check.tables.comparing import WrongCell, differences
 from pooldocs.check.tables.reading import Table
 from pooldocs.check.tables.subjects import Subject
-from pooldocs.check.tables.typed import typed_tables
+from pooldocs.check.tables.typed import how_to_correct, typed_tables
 from pooldocs.pool.inventory import Pool
-
-_FIX = "Correct the row, or let `pooldocs fill` write this table from the inventory."
-_FIX_FOR_OUTPUT = "Run the command again, and paste its new output."
 
 
 def _wrong_rows(table: Table, pools: Sequence[Pool]) -> list[tuple[Subject, list[WrongCell]]]:
@@ -44,7 +41,7 @@ def check(text: Text) -> Iterator[Finding]:
             name, pool = printable(subject.name), subject.pool.name
             for line in grouped(wrong, lambda each: each.cell.line):
                 message = " ".join([f"The figures for `{name}` differ from pool {pool}.", *map(str, line)])
-                fix = _FIX_FOR_OUTPUT if table.is_output else _FIX
+                fix = how_to_correct(table)
                 values = {"pool": pool, "columns": ", ".join(each.heading for each in line)}
                 yield Finding(
                     Code.WRONG_ROW, document.path, line[0].cell.line, message, fix, subject=name, values=values

@@ -1,4 +1,4 @@
-"""Chooses the tables of a page that are compared with the inventory."""
+"""Chooses the tables of a page that are compared with the inventory, and says how to correct one."""
 
 from pooldocs.check.context import Text
 from pooldocs.check.tables.columns import is_about_jobs
@@ -6,6 +6,12 @@ from pooldocs.check.tables.marks import marked_tables
 from pooldocs.check.tables.reading import Table, tables_in
 
 MAX_CELLS = 5_000  # a larger table was neither typed nor read by a person
+
+
+def how_to_correct(table: Table) -> str:
+    if table.is_output:
+        return "Run the command again, and paste its new output."
+    return "Correct the row, or let `pooldocs fill` write this table from the inventory."
 
 
 def typed_tables(text: Text) -> list[Table]:
