@@ -37,6 +37,7 @@ SLURM_COMMAND = r"(?:#SBATCH|\bs(?:run|batch|alloc|info|queue|acct|prio|interact
 _TAKES_OPTIONS = regex(rf"{SLURM_COMMAND}| -t \d+:\d\d| --(?:time|mem|gres)\b|(?:^|`)\s*--?\w[^`]*\Z")
 _TO_A_HOST = regex(r"(?:\bssh +|\w@|://)\Z")
 
+_END_OF_SENTENCE = regex(r"[.!?]\s|\n\n")
 _OTHER_SENSE = regex(r"(?i)\b(?:disk|file ?system|quota|mount|swap|boot|data ?set|mesh|graph|storage|director[yi])")
 _ANY_ONE = regex(r"(?i)\b(?:an?|any|each|every|some|very|too|how|no)\s\Z")
 _MAKES_A_COMPOUND = regex(r"(?i)[\s-](?:time|wait|length|table|size)")
@@ -145,7 +146,7 @@ class Use:
     @property
     def has_other_sense(self) -> bool:
         """Whether its sentence is about disks or data, or calls it something else, as in "the `main` branch"."""
-        near = re.split(r"\. |\n\n", self._before[-60:])[-1] + " " + re.split(r"\. |\n\n", self._after[:60])[0]
+        near = _END_OF_SENTENCE.split(self._before[-60:])[-1] + " " + _END_OF_SENTENCE.split(self._after[:60])[0]
         return bool(_OTHER_SENSE.search(near) or (self.is_marked and _OTHER_NOUN.match(self._after)))
 
     @property

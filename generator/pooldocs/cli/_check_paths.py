@@ -72,7 +72,7 @@ def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Ite
     if reading.history:
         yield f"Left out as history, unless you name them: {listed(reading.history, most=3)}."
     if reading.archived:
-        yield f"Not checked, since they begin by saying that they are drafts or past: {listed(reading.archived, most=3)}."
+        yield f"Not checked, since they say that they are drafts or past: {listed(reading.archived, most=3)}."
     if reading.unknown_pages:
         yield f"Not read, since pooldocs does not know their format: {listed(reading.unknown_pages, most=3)}."
     yield from other_scheduler.notes(example for document in reading.documents for example in document.examples)

@@ -142,6 +142,8 @@ def test_a_section_may_name_the_gpu_of_a_pool_that_it_names(found):
     ("text", "lines"),
     [
         ("Use the k80 partition for tests.", [1]),
+        ("Use the `k80` partition for tests.\nYour quota is 50 GB.", [1]),
+        ("Is your disk full?\nThe long partition can wait.", [2]),
         (script("-p batch  # batch, gpu, long or your own"), [3]),
         ("```\nrstudio.sh -t 4:00:00 -p long\nmkdir -p long\n```", [2]),
         ("## The old_gpu queue\n\nIt was retired in 2023. Use `old_gpu`.", [3]),
