@@ -40,6 +40,9 @@ WITHOUT_VISIBLE_ROW = """(links) => links.filter((link) => {
     const { left, top, height } = row?.getBoundingClientRect() ?? {};
     return !height || !row.contains(document.elementFromPoint(left + 20, top + height / 2));
 })"""
+PRESS_AT_ONCE = """(keys) => keys.forEach(
+    (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true })),
+)"""
 STANDS_STILL = """() => new Promise((done) => {
     let frames = 0, place;
     const step = () => {
@@ -159,6 +162,16 @@ def test_keys_and_taps_reach_the_row_also_twice(visit, site, start, phone, keys)
         page.evaluate(STANDS_STILL)
         expect(page.locator(".pd-found")).to_be_in_viewport(ratio=0.9)
     page.locator("article .pd-copy, [role=main] .pd-copy").first.click()  # The search no longer covers the page.
+
+
+def test_the_search_stays_closed_if_enter_comes_before_the_theme_has_noticed_the_focus(visit):
+    page = visit("gpu-job/")
+    expect(search_for(page, HELD)).to_have_count(1)
+    page.keyboard.press("ArrowDown")
+    page.evaluate(STANDS_STILL)
+    page.evaluate(PRESS_AT_ONCE, ["ArrowUp", "Enter"])
+    page.evaluate(STANDS_STILL)
+    assert page.locator(OPEN_SEARCH).count() == 0
 
 
 def test_every_troubleshooting_link_ends_on_a_visible_row(visit):

@@ -124,7 +124,9 @@
     if (!next && event.key !== "Enter") return;
     event.preventDefault();
     event.stopPropagation();
-    next ? next.focus() : stops[at || 1].click();
+    const target = next ?? stops[at || 1];
+    target.focus(); // Material notices the focus late, and opens its search again if the focus is then in the box.
+    if (!next) target.click();
   }
 
   function onClick(event) {
