@@ -77,6 +77,7 @@ def _lines(match: Match, pool: Pool) -> Iterator[str]:
         yield "Refused:"
         for reason, refused in match.refused.items():
             yield from (f"  {things}: {reason}" for things in _described(refused))
+        yield from match.other_faults
 
 
 @click.command("match")
@@ -120,7 +121,7 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
         }
         click.echo(json.dumps(answer, indent=2))
     else:
-        brief = [replace(f, fix="") if f.code == Code.NO_MATCH else f for f in findings]  # its reasons stand above
+        brief = [replace(f, fix="") if f.kind == "no-fit" else f for f in findings]  # its reasons stand above
         click.echo("\n".join(filter(None, [*lines, FORMATS["text"](brief)])))
     if errors(findings):
         sys.exit(1)

@@ -35,6 +35,7 @@ class _Matcher:
     def __init__(self, request: "JobConditions", pool: Pool, match: Match) -> None:
         self.request, self.pool, self.match = request, pool, match
         self.doubts: dict[tuple[int, str], list[str]] = {}
+        self.objected: set[str] = set()  # the conditions that a refusal names
         self.unjudged_policies: dict[str, str] = {}  # by host, the clause of START that cannot be evaluated
         self.divided: dict[int, list[Gpu]] = {}
         # The inventory may have a short name where the pool has a full one, so take the request's spelling.
@@ -48,6 +49,7 @@ class _Matcher:
             answers = {condition.holds(ad) for ad in ads}
             if answers == {False}:
                 self.match.obstacles.setdefault("condition", condition.text)
+                self.objected.add(condition.text)
                 values = (_value(name, ads) for name in condition.names if name not in _PER_HOST)
                 return condition, f"fails `{condition.text[:300]}`: {listed(values)}".removesuffix(": ")
             if answers != {True}:
@@ -98,9 +100,22 @@ class _Matcher:
     def run(self) -> None:
         names = {name for condition in (*self.request.on_slot, *self.request.on_gpu) for name in condition.names}
         one_by_one = (HostGroup([host]) for host in self.pool.hosts)
-        for alike in one_by_one if names & _PER_HOST else self.pool.identical_hosts:
+        groups = list(one_by_one if names & _PER_HOST else self.pool.identical_hosts)
+        for alike in groups:
             self.judge(alike)
+        if not self.match.hosts:
+            self.match.other_faults += self.other_faults([alike[0] for alike in groups])
         self.warn()
+
+    def other_faults(self, hosts: list[Host]) -> Iterator[str]:
+        """Yield a sentence for each condition that nothing meets, and that an earlier condition has hidden."""
+        slots = [slot_ad(host, self.machines.get(host.name, host.name), self.pool) for host in hosts]
+        cards = [gpu for host in hosts for gpu in host.cards] if self.request.gpus else []
+        gpus = [ad for gpu in cards for ad in memory_range(gpu, gpu_ad(gpu, self.pool))]
+        for noun, conditions, ads in (("host", self.request.on_slot, slots), ("GPU", self.request.on_gpu, gpus)):
+            for condition in conditions:
+                if ads and condition.text not in self.objected and all(condition.holds(ad) is False for ad in ads):
+                    yield f"Also, every {noun} fails `{condition.text[:300]}`."
 
     def warn(self) -> None:
         file, findings = self.request.file, self.match.findings

@@ -1,5 +1,7 @@
 """Holds a request to the limits of a partition and a QOS."""
 
+from collections.abc import Iterator
+
 from pooldocs.pool.inventory import Limit, Limits, Partition, Qos
 from pooldocs.pool.inventory.limit_wording import as_figure, in_words
 from pooldocs.pool.inventory.values import Minutes
@@ -27,8 +29,10 @@ def _may_ask_for_more(request: Request, minimum: Limit) -> bool:
     return not all(word.known for word in given) if given else not request.submission.is_whole
 
 
-def broken_limit(needs: Needs, partition: Partition | None, qos: Qos | None, may_spread: bool = False) -> str | None:
-    """Return why the limits keep this job from starting, or None. With `may_spread`, it can take more nodes.
+def broken_limits(
+    needs: Needs, partition: Partition | None, qos: Qos | None, may_spread: bool = False
+) -> Iterator[tuple[Limit, str]]:
+    """Yield each limit that keeps this job from starting, with the reason. With `may_spread`, it can take more nodes.
 
     Slurm holds a job to the limit of a GPU type only if it names that type."""
     limits = limits_of(partition, qos)
@@ -44,5 +48,9 @@ def broken_limit(needs: Needs, partition: Partition | None, qos: Qos | None, may
             continue
         allowed = f"a time of {Minutes(value)}" if limit.key == "max_time" else in_words(limit, value)
         rule = f"takes only jobs with at least {allowed}" if limit.is_minimum else f"allows {allowed}"
-        return f"{_owner(limit, value, partition, qos)} {rule}, and the job asks for {as_figure(limit, amount)}"
-    return None
+        yield limit, f"{_owner(limit, value, partition, qos)} {rule}, and the job asks for {as_figure(limit, amount)}"
+
+
+def broken_limit(needs: Needs, partition: Partition | None, qos: Qos | None, may_spread: bool = False) -> str | None:
+    """Return the first reason why the limits keep this job from starting."""
+    return next((reason for _, reason in broken_limits(needs, partition, qos, may_spread)), None)

@@ -13,6 +13,7 @@ from pooldocs.pool.inventory import Gpu, Host, Limit, Limits, Partition, Pool
 from pooldocs.pool.inventory.limit_wording import gpus_in_words, memory_rules
 from pooldocs.schedulers.protocol import Elsewhere, Match
 from pooldocs.schedulers.slurm.doubts import Doubts
+from pooldocs.schedulers.slurm.excess import excesses
 from pooldocs.schedulers.slurm.needs import Needs
 from pooldocs.schedulers.slurm.nodes import count_of, find_node, forbidden_by, offered
 from pooldocs.schedulers.slurm.option_findings import ASK_THE_CLUSTER, OptionFindings
@@ -229,6 +230,11 @@ def answer(request: Request, pool: Pool) -> Match:
             _Matcher(request, pool, moved, others).run()
             moved.findings += [matcher.doubts.about_filter("partition")] if moved.hosts else []
             found = moved if moved.hosts or not request.partitions else found
+    if judged and not found.hosts and not errors(submission.findings):
+        found.other_faults = list(excesses(matcher.policy, matcher.asked, found.refused))
+        if first := next(iter(errors(found.findings)), None):
+            fix = "\n".join([first.fix, *found.other_faults]).strip()
+            found.findings[found.findings.index(first)] = replace(first, fix=fix)
     found.findings = submission.with_missing_hyphens([*found.findings, *check_steps(request)])
     found.may_get_gpus = request.may_get_gpus or submission.partial or _may_get_whole_nodes(submission)
     return found

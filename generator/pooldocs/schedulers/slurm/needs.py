@@ -1,5 +1,6 @@
 """What a request needs of each of its nodes, and in all."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -95,21 +96,26 @@ class Needs:
 
     def shortfall(self, host: Host, features_are_known: bool, limits: Limits) -> str | None:
         """Return why this node cannot be one of the job's, whatever the others are."""
-        wish, amounts = self.request.constraint, self.amounts(limits)
+        wish = self.request.constraint
         if wish and wish.is_for_each_node and features_are_known and not wish.holds(host.features):
             return f"its node lacks the features {shown(wish.text)}"
+        return next((reason for _, reason in self.lacks_of(host, limits)), None)
+
+    def lacks_of(self, host: Host, limits: Limits) -> Iterator[tuple[Limit, str]]:
+        """Yield each thing of which the node has too little, with the reason."""
+        amounts = self.amounts(limits)
         for gres_type, count in self.gpus_per_node.items():
             if (have := count_of(host, gres_type)) < count:
                 reason = f"its node has {gpus_in_words(have, gres_type)}, and the job asks for {count}"
-                return reason if have else Elsewhere(reason)
+                yield Limit("max_gpus_per_node", gres_type), reason if have else Elsewhere(reason)
         cpus, memory = amounts[Limit("max_cpus_per_node")], Memory(amounts.get(Limit("max_memory"), 0))
         if cpus > (host.cpus or PLENTY):
-            return f"its node has {counted(host.cpus or 0, 'CPU')}, and the job asks for {cpus}"
+            reason = f"its node has {counted(host.cpus or 0, 'CPU')}, and the job asks for {cpus}"
+            yield Limit("max_cpus_per_node"), reason
         if memory > (host.memory or PLENTY * PLENTY):
             has_own = set(MEMORY_OPTIONS) & set(self.request.submission.options)
             how = "asks for" if has_own else "by default gets"
-            return f"its node has {host.memory} of memory, and the job {how} {memory}"
-        return None
+            yield Limit("max_memory"), f"its node has {host.memory} of memory, and the job {how} {memory}"
 
     def lacks_default_memory(self, host: Host, limits: Limits) -> bool:
         """Return whether the node is too small for the partition's default, which `--mem-per-gpu` replaces."""

@@ -1,0 +1,32 @@
+"""Finds what else is too large in a request that is refused, so that its author can mend all faults at once."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from pooldocs.base.wording import listed
+from pooldocs.pool.inventory import Limit
+from pooldocs.schedulers.protocol import Elsewhere
+from pooldocs.schedulers.slurm.limit_checks import broken_limits
+from pooldocs.schedulers.slurm.policy import Policy
+
+_MOST_REASONS = 3
+
+
+def _in_every(ways: Iterable[Iterable[tuple[Limit, str]]], told: Collection[str]) -> Iterator[str]:
+    """Yield a sentence for each amount that is too large in all the ways to run, unless its reason is told already."""
+    reasons = [dict(way) for way in ways]
+    for limit in reasons[0] if reasons else ():
+        if not limit.is_minimum and all(limit in each for each in reasons):
+            why = dict.fromkeys(each[limit] for each in reasons if not isinstance(each[limit], Elsewhere))
+            if why and not any(each in told for each in why):
+                yield f"Also, {listed(why, 'or', most=_MOST_REASONS)}."
+
+
+def excesses(policy: Policy, asked: Collection[str], told: Collection[str]) -> Iterator[str]:
+    """Yield a sentence for each amount that no QOS allows or no node has, in any partition that the job asks for."""
+    pool, needs = policy.pool, policy.needs
+    partitions = [each for each in pool.partitions if each.name in asked or not asked] if pool.partitions else [None]
+    routes = ((partition, qos) for partition in partitions for qos in policy.refusals_by_qos(partition))
+    yield from _in_every((broken_limits(needs, *route) for route in routes), told)
+    hosts = (alike[0] for alike in pool.identical_hosts)
+    reached = (host for host in hosts if any(not each or each.name in host.partitions for each in partitions))
+    yield from _in_every((needs.lacks_of(host, {}) for host in reached), told)

@@ -1,0 +1,52 @@
+"""A request with several faults is one finding that names them all."""
+
+import json
+
+import pytest
+
+TOO_LONG = "Also, partition gpu allows a time of 1-00:00:00, and the job asks for 3-00:00:00."
+
+
+def further_faults(tree, name, text):
+    answer = tree.write({name: text}).pooldocs("check", name, "--format", "json")
+    (finding,) = json.loads(answer.stdout)["findings"]
+    return [line for line in finding["message"].splitlines() if line.startswith("Also, ")]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("-p gpu --gres=gpu:k80:1 --time=3-0", [TOO_LONG]),
+        ("-p gpu --gres=gpu:9 --time=3-0", [TOO_LONG]),
+        ("-p gpu --gres=gpu:1 --constraint=kepler --time=3-0", [TOO_LONG]),
+        ("-p batch -c 64 --mem=500G", ["Also, its node has 128 GiB of memory, and the job asks for 500 GiB."]),
+        ("-p gpu --gres=gpu:1 --time=3-0", []),
+        ("-p gpu --gres=gpu:k80:1", []),
+        ("-p gpu --gres=gpu:4 --constraint=kepler", []),  # Only some of the nodes have too few GPUs.
+        ("-p gpu,batch --constraint=kepler --time=3-0", []),  # The partition batch allows that time.
+        ("-p gone --time=3-0", []),
+    ],
+)
+def test_slurm(tree, options, expected):
+    assert further_faults(tree, "job.sbatch", f"#!/bin/bash\n#SBATCH {options}\nhostname\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (
+            'requirements = Machine == "gone"\nrequire_gpus = Capability > 20',
+            ["Also, every GPU fails `Capability > 20`."],
+        ),
+        ('requirements = Machine == "gone"\nrequire_gpus = Capability > 7', []),
+        ("require_gpus = Capability > 20", []),
+    ],
+)
+def test_htcondor(tree, lines, expected):
+    assert further_faults(tree, "job.sub", f"executable = /bin/true\nrequest_gpus = 1\n{lines}\nqueue\n") == expected
+
+
+def test_match_names_each_fault_once(tree):
+    for gpus in ("gpu:k80:1", "gpu:9"):
+        tree.write({"job.sbatch": f"#!/bin/bash\n#SBATCH -p gpu --gres={gpus} --time=3-0\nhostname\n"})
+        assert tree.pooldocs("match", "job.sbatch", "--pool", "campus").output.count(TOO_LONG) == 1
