@@ -40,9 +40,11 @@ WITHOUT_VISIBLE_ROW = """(links) => links.filter((link) => {
     const { left, top, height } = row?.getBoundingClientRect() ?? {};
     return !height || !row.contains(document.elementFromPoint(left + 20, top + height / 2));
 })"""
-PRESS_AT_ONCE = """(keys) => keys.forEach(
-    (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true })),
-)"""
+PRESS_AT_ONCE = """(keys) => {
+    for (const key of keys) {
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+    }
+}"""
 STANDS_STILL = """() => new Promise((done) => {
     let frames = 0, place;
     const step = () => {

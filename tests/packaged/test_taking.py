@@ -1,14 +1,18 @@
 """A site that takes the series from the package."""
 
+import os
 import re
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import yaml
 
 from pooldocs import series
 from pooldocs.site import menu_of
-from support import EXAMPLE, LAB, ODD_LABS, SITES, SiteFolder, files_of
+from support import EXAMPLE, LAB, ODD_LABS, REPOSITORY, SITES, SiteFolder, files_of
 
 SOME = ["pool", "gpu-job", "many-jobs"]
 
@@ -230,6 +234,32 @@ def test_find_names_the_included_file_that_holds_a_command_and_shows_a_sentence_
     sentence = site.pooldocs("series", "--find", "A GPU can have a full memory and still do nothing.").output
     assert "... A GPU can have a full memory" in sentence
     assert "It is used on docs/gpu-usage.md." in sentence
+
+
+def test_find_searches_only_the_page_that_is_named(site):
+    site.with_packaged_series(ODD_LABS["only Slurm"], series=["start", "slurm-job"])
+    for page, is_listed in (([], True), (["start"], False)):
+        found = site.pooldocs("series", *page, "--find", "squeue --me").output
+        assert "snippets/start/slurm/submit.sh:2" in found
+        assert ("snippets/slurm/submit.sh:2" in found) == is_listed
+    elsewhere = site.pooldocs("series", "start", "--find", "sbatch gpu.sbatch").output
+    assert elsewhere.startswith(
+        "docs/start.md does not have exactly this text.\nThe series' snippets/slurm/submit.sh:1"
+    )
+    assert "docs/cwl.md is no page of this site" in site.pooldocs("series", "cwl", "--find", "cwltool").output
+
+
+def test_the_manuals_commands_replace_a_snippet(site):
+    site.with_packaged_series(ODD_LABS["only Slurm"], series=["start"])
+    commands = re.search(
+        r"(?s)## Replacing a snippet\n\n```sh\n(.*?)```", (REPOSITORY / "docs/authors/series.md").read_text()
+    )[1]
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    output = subprocess.check_output(
+        ["bash", "-ec", commands], cwd=site.folder, env=os.environ | {"PATH": path}, text=True
+    )
+    assert "The series' snippets/start/slurm/submit.sh:1" in output
+    assert "squeue --me --long" in site.markdown("start.md")
 
 
 def test_find_names_the_template_line_that_writes_a_command(site):

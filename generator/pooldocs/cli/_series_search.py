@@ -3,7 +3,7 @@
 import fnmatch
 import glob
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -12,7 +12,7 @@ from pooldocs.base.files import MAX_PAGE
 from pooldocs.base.wording import listed
 from pooldocs.series.sources import Sources
 from pooldocs.site import Site, open_site
-from pooldocs.tutorial import Run, Save
+from pooldocs.tutorial import Page, Run, Save
 
 _MOST_PLACES = 10
 _WIDTH = 110  # of a line that is shown
@@ -38,16 +38,15 @@ def _whose(path: str, site: Site) -> str:
     return f"The series' {path}" if site.sources.is_packaged(path) else f"Your {path}"
 
 
-def _as_written(wanted: str, site: Site) -> Iterator[str]:
-    """Yield the lines that hold the text, in the pages and snippets that the site uses."""
+def _as_written(wanted: str, searched: Sequence[Page], site: Site) -> Iterator[str]:
+    """Yield the lines that hold the text, in these pages and their snippets."""
     pattern = re.compile(r"\s+".join(map(re.escape, wanted.split())), re.IGNORECASE)
-    pages = [page for page in site.pages if page.walks]
-    for path in dict.fromkeys(path for page in pages for path in (page.path, *page.snippets)):
+    for path in dict.fromkeys(path for page in searched for path in (page.path, *page.snippets)):
         text = site.sources.text(path, MAX_PAGE)
         if found := pattern.search(text):
             number, start = text.count("\n", 0, found.start()) + 1, text.rfind("\n", 0, found.start()) + 1
             yield _place(_whose(path, site), text, number, found.start() - start)
-            if users := [page.path for page in pages if path in page.snippets]:
+            if users := [page.path for page in site.pages if page.walks and path in page.snippets]:
                 yield f"  It is used on {listed(users, most=3)}."
 
 
@@ -60,15 +59,15 @@ def _lines_that_can_write(wanted: str, path: str, site: Site) -> Iterator[str]:
             yield _place(_whose(path, site), text, number)
 
 
-def _as_filled_in(wanted: str, site: Site) -> Iterator[str]:
+def _as_filled_in(wanted: str, searched: Sequence[Page], site: Site) -> Iterator[str]:
     """Yield the template lines that can write the text, and then the snippets that show it once they are filled in."""
     pages = dict[str, list[str]]()
-    for walk in site.walks:
+    for walk in (walk for page in searched for walk in page.walks):
         shown = (step for step in walk.steps if isinstance(step, Save) or (isinstance(step, Run) and not step.hidden))
         for snippet in (snippet for step in shown for snippet in step.snippets):
             if wanted in _plain(snippet.text) and wanted not in _plain(snippet.source):
                 pages.setdefault(snippet.path, []).append(walk.page)
-    used = (path for page in site.pages if any(page.path in own for own in pages.values()) for path in page.snippets)
+    used = (path for page in searched if any(page.path in own for own in pages.values()) for path in page.snippets)
     yield from (place for path in dict.fromkeys(used) for place in _lines_that_can_write(wanted, path, site))
     for path, own in pages.items():
         yield f"{path}, on {listed(own, most=3)}"
@@ -89,6 +88,13 @@ def _closest_lines(wanted: str) -> Iterator[str]:
     yield from [place for score, _, place in found if score == found[0][0]][:_MOST_PLACES]
 
 
-def places_with(text: str, sources: Sources) -> list[str]:
+def places_with(text: str, sources: Sources, only: str | None) -> list[str]:
+    """Return the lines of the report. With `only`, which is a page's path, the other pages are not searched."""
     wanted, site = _plain(text.removeprefix("$ ")), open_site(sources.folder, sources.settings)
-    return [*_as_written(wanted, site), *_as_filled_in(wanted, site)] or list(_closest_lines(wanted))
+    searched = [page for page in site.pages if page.walks and only in (None, page.path)]
+    if only and not searched:
+        raise click.ClickException(f"{only} is no page of this site. `pooldocs series` lists the pages.")
+    found = [*_as_written(wanted, searched, site), *_as_filled_in(wanted, searched, site)]
+    if found or not only:
+        return found or list(_closest_lines(wanted))
+    return [f"{only} does not have exactly this text.", *places_with(text, sources, None)]

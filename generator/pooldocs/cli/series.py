@@ -63,11 +63,11 @@ def command(name: str | None, block: str | None, find: str | None) -> None:
     """List the pages of the series, and how this site uses each of them.
 
     With a PAGE, list its blocks and snippets. With a BLOCK too, print that block as a page for you to edit. With the
-    name of a snippet, print that snippet.
+    name of a snippet, print that snippet. With a PAGE, --find searches only that page.
     """
     sources = sources_with_series()
     if find:
-        return click.echo("\n".join(places_with(find, sources)))
+        return click.echo("\n".join(places_with(find, sources, path_called(name, sources) if name else None)))
     if name and block:
         return click.echo(_block(path_called(name, sources), block, sources))
     return click.echo("\n".join(_parts(path_called(name, sources), sources) if name else _pages(sources)))
