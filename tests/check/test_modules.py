@@ -87,9 +87,14 @@ def test_a_module_that_is_gone_is_an_error_that_names_the_nearest(site, word, ne
                 "export MODULEPATH=/a:$MODULEPATH",
                 "source /cvmfs/software.eessi.io/versions/2023.06/init/bash",
                 "eb mine-1.0.eb",
+                "cp template /lab/modulefiles/mine/1.0",
+                "nano ~/privatemodules/mine/1.0.lua",
+                "mkdir -p $HOME/.modules",
             )
         ],
         ("source /etc/profile.d/modules.sh\nmodule load mine/1.0", [GONE]),
+        ("cp /opt/modulefiles/mine/1.0 copy\nmodule load mine/1.0", [GONE]),
+        ("mkdir node_modules\nmodule load mine/1.0", [GONE]),
     ],
 )
 def test_a_job_script(site, commands, expected):

@@ -1,6 +1,7 @@
 """Compares the GPU models that a text names with those that the pools have."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from pooldocs.base.wording import listed
@@ -43,6 +44,12 @@ class Stock:
     def has_unlisted(self, mention: Mention) -> bool:
         """Tell whether a host without listed GPUs is labelled with the model, as where Slurm has no GRES."""
         return _may_mean(mention, set(filter(None, self._unlisted)))
+
+    def is_cut_short(self, mention: Mention, line: str) -> bool:
+        """Tell whether the mention is the start of a GPU type, as in a narrow column of `sinfo`."""
+        types = (gpu.gres or "" for gpu in self._gpus)
+        in_a_column = re.search(rf"(?<!\S)gpu:{re.escape(mention.written)}(?!\S)", line)
+        return bool(in_a_column) and any(each.startswith(mention.written) for each in types)
 
     def has_retired(self, mention: Mention) -> bool:
         return _may_mean(mention, self._retired)

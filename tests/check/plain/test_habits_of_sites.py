@@ -266,3 +266,8 @@ def test_notes_name_what_is_left_out_and_a_pattern_that_matches_nothing(tree):
     output = tree.write({"docs/a.md": "", "docs/old/b.md": ""}).pooldocs("check", "docs").output
     assert "Left out by `unchecked_docs` or `--exclude`: docs/old." in output
     assert [line.split("`")[1] for line in output.splitlines() if "matches nothing" in line] == ["guide/old/"]
+
+
+@pytest.mark.parametrize(("gres", "is_stale"), [("gpu:a10", False), ("gpu:a10:2", True), ("gpu:k80", True)])
+def test_a_gpu_type_that_a_narrow_column_has_cut_is_no_other_model(found, gres, is_stale):
+    assert found(f"```console\n$ sinfo -o %7G\nGRES\n{gres}\n```") == [(4, "stale-model")] * is_stale

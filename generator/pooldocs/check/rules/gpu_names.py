@@ -58,6 +58,7 @@ def _stale_gpus(document: Document, own: Sequence[Pool], pools: Sequence[Pool]) 
         is_known_to_be_gone = cards or stock.has_retired(mention)
         if not is_known_to_be_gone and (
             stock.has_unlisted(mention)
+            or stock.is_cut_short(mention, line)
             or not (document.is_template or mention in offers)
             or (mention.line in nearby and nearby[mention.line].cards_for(mention))
         ):

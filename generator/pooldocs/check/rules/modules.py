@@ -21,6 +21,8 @@ _FRAMEWORK = regex("|".join(framework.name for framework in catalog.FRAMEWORKS),
 _FOR_GPUS = regex(rf"{_FRAMEWORK.pattern}|cuda|cudnn|rocm|gpu", re.IGNORECASE)
 _USUAL_SETUP = regex(r"(?:^/(?:etc|usr/share)/.*|\.?(?:bashrc|(?:bash_)?profile)|(?:conda|mamba|modules|lmod)\.sh)$")
 _MAKES_MODULES = ("eb", "spack", "shpc")
+_WRITES_FILES = ("cp", "mv", "ln", "install", "mkdir", "touch", "tee", "vi", "vim", "nano", "emacs")
+_FOLDER_OF_MODULES = regex(r"(?i)(?:^|/)\.?(?:my|own|private)?[-_]?module(?:s|[-_]?files)(?:/|$)")
 
 
 def can_judge(pool: Pool) -> bool:
@@ -28,9 +30,11 @@ def can_judge(pool: Pool) -> bool:
 
 
 def _may_add_modules(start: Start) -> bool:
-    """Return whether a command builds modules, or reads a file that may run `module use`."""
+    """Return whether a command builds or writes modules, or reads a file that may run `module use`."""
     if start.program in ("source", "."):
         return len(start.words) > 1 and not _USUAL_SETUP.search(start.words[1])
+    if start.program in _WRITES_FILES:
+        return bool(_FOLDER_OF_MODULES.search(start.words[-1]))
     return start.program in _MAKES_MODULES
 
 
