@@ -1,6 +1,9 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from pooldocs.base.memory import collect_garbage_rarely
 from pooldocs.run.rehearsal import prepare_base_system
 from previewing import Preview
 from support import LAB, SiteFolder
@@ -9,6 +12,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from searching thousands of collected tests again and again."""
+    gc.freeze()
+    collect_garbage_rarely()
 
 
 @pytest.fixture

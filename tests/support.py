@@ -150,10 +150,12 @@ class SiteFolder:
         shutil.copytree(CASES / name, self.folder)
         return self
 
-    def with_series(self, inventory=EXAMPLE, records=False):
-        """The shipped pages, snippets and mkdocs.yml."""
+    def with_series(self, inventory=EXAMPLE, records=False, manual=False):
+        """The shipped pages, snippets and mkdocs.yml. The manual is slow to build, so by default it has only titles."""
         for name in ("docs", "snippets", "records") if records else ("docs", "snippets"):
             shutil.copytree(REPOSITORY / name, self.folder / name, dirs_exist_ok=True)
+        for page in () if manual else self.folder.glob("docs/authors/*.md"):
+            page.write_text(f"# {page.stem}\n")
         shutil.copy(REPOSITORY / "mkdocs.yml", self.folder)
         return self.write({"inventory.yml": inventory})
 

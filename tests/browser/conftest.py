@@ -1,5 +1,6 @@
 """Real Chromium on built sites. A request to anywhere but the test's own server fails the test, and is never sent."""
 
+import fcntl
 import json
 import shutil
 import subprocess
@@ -24,7 +25,7 @@ SECOND_PAGE = "---\nper_model: true\n---\n# Second\n\nThis page is about the {{ 
 
 def _example(site):
     tight = '# Tight\n\n`+require_gpus=(Capability>=7.5&&DeviceName=="x")`\n'
-    site.with_series(EXAMPLE, records=True).write({"docs/tight.md": tight, "docs/second.md": SECOND_PAGE})
+    site.with_series(EXAMPLE, records=True, manual=True).write({"docs/tight.md": tight, "docs/second.md": SECOND_PAGE})
 
 
 def _live(site):
@@ -106,19 +107,23 @@ class _Quiet(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="session")
-def served(tmp_path_factory):
-    """The address of a site of RECIPES, which is built on first use."""
-    root = tmp_path_factory.mktemp("sites")
+def served(tmp_path_factory, worker_id):
+    """The address of a site of RECIPES, which is built on first use. The workers of one test run share the sites."""
+    own = tmp_path_factory.getbasetemp()
+    root = (own if worker_id == "master" else own.parent) / "sites"
+    root.mkdir(exist_ok=True)
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=root))
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     def address(name):
         site = SiteFolder(root / name.replace(" ", "-"))
-        if not (site.folder / "site").exists():
-            site.folder.mkdir(exist_ok=True)
-            RECIPES[name](site)
+        with site.folder.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
             if not (site.folder / "site").exists():
-                site.write({"docs/second.md": SECOND_PAGE}).html()
+                site.folder.mkdir(exist_ok=True)
+                RECIPES[name](site)
+                if not (site.folder / "site").exists():
+                    site.write({"docs/second.md": SECOND_PAGE}).html()
         return f"http://127.0.0.1:{server.server_port}/{site.folder.name}/site/"
 
     yield address

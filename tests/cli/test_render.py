@@ -18,7 +18,9 @@ def built(site, builder="mkdocs", *options):
 
 
 def test_mkdocs_and_zensical_build_the_series_as_the_plugin_does(site):
-    site.with_series(records=True).write({"docs/unwanted.md": "---\nneeds: [slurm, sharing]\n---\n# Gone\n"})
+    site.with_series(records=True, manual=True).write(
+        {"docs/unwanted.md": "---\nneeds: [slurm, sharing]\n---\n# Gone\n"}
+    )
     assert site.pooldocs("render", "../plain").exit_code == 0
     plain = SiteFolder(site.folder.parent / "plain")
     assert "- pooldocs" not in plain.read("mkdocs.yml")

@@ -14,12 +14,14 @@ SLIPS = r"\b(?:1|one) (?:GPU|card|worker|job|host)s\b|[\x00-\x08]|[a-z]{2} \. [A
 OF_THE_EXAMPLE = r"gpu-[ab]\b|cpu-a|lab\.example|campus\.example|TITAN X|GTX 1080|K80|R2025b|/shared/envs/pytorch"
 
 
-def published(site):
+def published(opened):
     """The text of the tutorials and their downloads."""
-    opened = site.open()
     texts = [step.snippet.text for walk in opened.walks for step in walk.actions]
-    pages = {uri: text for uri, text in opened.publish().markdown.items() if not uri.startswith("authors/")}
-    return html.unescape("\n".join([*pages.values(), *texts]))
+    return html.unescape("\n".join([*opened.publish().markdown.values(), *texts]))
+
+
+def passages_with(pattern, text):
+    return [text[max(found.start() - 30, 0) : found.end() + 30] for found in re.finditer(pattern, text)]
 
 
 def test_the_example_is_clean_and_its_records_are_current():
@@ -37,10 +39,11 @@ def test_most_command_blocks_run():
 
 @pytest.mark.parametrize("lab", ODD_LABS)
 def test_it_reads_for_any_lab(site, lab):
-    assert list(map(str, site.with_series(ODD_LABS[lab]).open().findings)) == []
-    text = published(site)
-    assert re.findall(OF_THE_EXAMPLE, text) == []
-    assert re.findall(f".{{0,30}}(?:{SLIPS}).{{0,30}}", text) == []
+    opened = site.with_series(ODD_LABS[lab]).open()
+    assert list(map(str, opened.findings)) == []
+    text = published(opened)
+    assert passages_with(OF_THE_EXAMPLE, text) == []
+    assert passages_with(SLIPS, text) == []
     assert len(text) < 3_000_000
 
 
@@ -63,21 +66,21 @@ def test_what_the_inventory_lacks_is_told_to_the_author_and_not_to_readers(site,
 
 
 def test_a_retired_card_vanishes_from_prose_snippets_and_recorded_output(site):
-    assert "GTX 1080" in published(site.with_series(records=True))
+    assert "GTX 1080" in published(site.with_series(records=True).open())
     site.write({"inventory.yml": re.sub(r".*GTX 1080\n.*\n.*\n", "", EXAMPLE)})
-    text = published(site)
-    assert re.findall(r".*(?:GTX 1080|1a2b3c4d).*", text) == []
+    text = published(site.open())
+    assert passages_with(r"GTX 1080|1a2b3c4d", text) == []
     assert ("This pool has two GPUs" in text, "both have 6.1" in text) == (True, False)
 
 
 def test_sharing_changes_every_sentence_that_depends_on_it(site):
-    assert "24,576 MiB of the NVIDIA TITAN RTX appear as 12,288 MiB" in published(site.with_series(records=True))
-    text = published(site.replace("inventory.yml", "divide: 2", "divide: 4"))
+    assert "24,576 MiB of the NVIDIA TITAN RTX appear as 12,288 MiB" in published(site.with_series(records=True).open())
+    text = published(site.replace("inventory.yml", "divide: 2", "divide: 4").open())
     assert all(words in text for words in ("four times", "appear as 6,144 MiB", "-divide 4"))
-    assert re.findall(r".*(?:-divide 2|\bhalves|appear as 12,288).*", text) == []
-    text = published(site.replace("inventory.yml", "    divide: 4\n", ""))
+    assert passages_with(r"-divide 2|\bhalves|appear as 12,288", text) == []
+    text = published(site.replace("inventory.yml", "    divide: 4\n", "").open())
     assert "gets a whole GPU" in text
-    assert re.findall(r".*(?:-divide \d|share\.submit|appear as).*", text) == []
+    assert passages_with(r"-divide \d|share\.submit|appear as", text) == []
 
 
 def test_an_inventorys_text_stays_text_on_every_page(site):

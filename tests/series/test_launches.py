@@ -42,8 +42,7 @@ def lab(scheduler, **environments):
 
 
 def prose(opened):
-    pages = opened.publish().markdown
-    return html.unescape("\n".join(text for uri, text in pages.items() if not uri.startswith("authors/")))
+    return html.unescape("\n".join(opened.publish().markdown.values()))
 
 
 @pytest.mark.parametrize("scheduler", ["htcondor", "slurm"])

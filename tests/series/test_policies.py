@@ -48,7 +48,7 @@ def test_every_job_carries_the_pools_lines(site, scheduler, line):
 
 def test_no_page_offers_a_partition_that_members_cannot_use(site):
     opened = site.with_series(lab("slurm", ["cuda"], partitions={"admin": {"members": False}})).open()
-    pages = {name: text for name, text in opened.publish().markdown.items() if not name.startswith("authors/")}
+    pages = opened.publish().markdown
     assert [name for name, text in pages.items() if re.search(r"(?<!-)\badmin\b", text)] == []
 
 
