@@ -5,11 +5,12 @@ tools/field/, under that file's name. `findings` prints every finding with its l
 take each model or partition out in turn, and count how many of the lines that name it are flagged. A plain search
 finds those lines, and shares no code with the rules. Only `models` does not list the name under `retired`.
 
-The labels of the first run on cosma, kaust, oxford and scf are in field/findings.csv, and their replayed commits are
-in field/fixes.csv. The rules were tuned on the other sites, and on some whose inventories are not kept here.
+The labels of the first run on genomedk, ilifu, rcic and ubccr are in field/findings.csv, and their replayed commits
+are in field/fixes.csv. The rules were tuned on the other sites, and on some whose inventories are not kept here.
 """
 
 import copy
+import csv
 import json
 import re
 import subprocess
@@ -37,11 +38,19 @@ class Retirement:
     is_named_in: Callable[[str, str], object]  # takes a line, and its whole file
 
 
-def published_modules(clone: Path) -> str:
-    """Return the list of modules that NeSI publishes, in the format of a `module_list`."""
+def modules_of_nesi(clone: Path) -> list[str]:
     modules = json.loads((clone / "docs/assets/module-list.json").read_text())
-    lines = [f"{name}/{version}" for name, module in modules.items() for version in module["versions"]]
-    return "\n".join(["# system: lmod", *lines, ""])
+    names = (f"{name}/{version}" for name, module in modules.items() for version in module["versions"])
+    return ["# system: lmod", *names]
+
+
+def modules_of_rcic(clone: Path) -> list[str]:
+    """The site's table lacks ollama, which another of its pages announces."""
+    _, *rows = csv.reader((clone / "docs/source/software/sw.csv").read_text().splitlines())
+    return ["# system: tcl", *(row[0].strip() for row in rows if row), "ollama/0.14.3"]
+
+
+PUBLISHED_MODULES = {"nesi": modules_of_nesi, "rcic": modules_of_rcic}  # each returns the lines of a `module_list`
 
 
 def findings(clone: Path, inventory: dict) -> dict[Place, dict[str, str]]:
@@ -49,8 +58,8 @@ def findings(clone: Path, inventory: dict) -> dict[Place, dict[str, str]]:
     with tempfile.TemporaryDirectory() as folder:  # not above the clone, so that patterns are relative to the clone
         file = Path(folder, "inventory.yml")
         file.write_text(json.dumps(inventory))
-        if any("module_list" in pool for pool in inventory["pools"].values()):
-            Path(folder, "modules.txt").write_text(published_modules(clone))
+        if modules_of := PUBLISHED_MODULES.get(clone.name):
+            Path(folder, "modules.txt").write_text("\n".join(modules_of(clone)))
         command = [sys.executable, "-m", "pooldocs", "check", ".", "--inventory", file, "--format", "json"]
         answer = json.loads(subprocess.run(command, cwd=clone, capture_output=True, check=False).stdout)
     found: dict[Place, dict[str, str]] = {}
