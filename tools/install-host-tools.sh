@@ -3,9 +3,10 @@
 set -euo pipefail
 
 missing=()
-for need in bwrap:bubblewrap mmdebstrap:mmdebstrap cc:gcc shellcheck:shellcheck chromium:chromium git:git; do
+for need in bwrap:bubblewrap mmdebstrap:mmdebstrap cc:gcc shellcheck:shellcheck git:git; do
     command -v "${need%:*}" >/dev/null || missing+=("${need#*:}")
 done
+command -v chromium-headless-shell chromium chromium-browser >/dev/null || missing+=(chromium)
 [ -e /usr/include/stdio.h ] || missing+=(libc6-dev)
 [ -e /usr/share/keyrings/debian-archive-keyring.gpg ] || missing+=(debian-archive-keyring)
 
@@ -16,8 +17,11 @@ if ((${#missing[@]})); then
     fi
     as_root=()
     ((EUID == 0)) || as_root=(sudo)
-    echo "Installing with apt-get: ${missing[*]}"
     "${as_root[@]}" apt-get update -qq
+    if apt-cache show chromium-headless-shell >/dev/null 2>&1; then # Debian has it, and the browser tests prefer it.
+        missing=("${missing[@]/chromium/chromium-headless-shell}")
+    fi
+    echo "Installing with apt-get: ${missing[*]}"
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 fi
 

@@ -133,7 +133,8 @@ def served(tmp_path_factory, worker_id):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The headless shell is the same engine without a window, and takes a third less time.
+    program = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))), None)
     assert program, "These tests need Chromium on the PATH: apt install chromium"
     with sync_playwright() as playwright:
         # No name resolves, so that not even the browser's own services reach out.
