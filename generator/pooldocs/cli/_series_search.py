@@ -71,7 +71,7 @@ def _as_filled_in(wanted: str, searched: Sequence[Page], site: Site) -> Iterator
     yield from (place for path in dict.fromkeys(used) for place in _lines_that_can_write(wanted, path, site))
     for path, own in pages.items():
         yield f"{path}, on {listed(own, most=3)}"
-        yield "  This file only shows the text, which comes from a `{{ ... }}` or an `include` in it."
+        yield "  A `{{ ... }}` or an `include` in this file writes the text, so the file itself looks different."
 
 
 def _closest_lines(wanted: str) -> Iterator[str]:

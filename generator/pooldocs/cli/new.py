@@ -28,6 +28,9 @@ def command(folder: Path, example: bool) -> None:
     click.echo(f"Wrote {len(files)} files to {folder}. Next:\n\n  cd {shlex.quote(str(folder))}")
     for step, why in _NEXT_FOR_EXAMPLE if example else _NEXT:
         click.echo(f"  {step:<31}# {why}")
-    click.echo("\nWRITING.md there shows how to add a tutorial of your own.")
+    click.echo()
+    if not example:
+        click.echo("If you already have an inventory.yml, copy it over the new one, and skip `sync` and `wheels`.")
+    click.echo("WRITING.md there shows how to add a tutorial of your own.")
     if "file://" in requirement():
         click.echo(f"This pooldocs came from a local path. Before you push, give GitHub its address in {REQUIREMENTS}.")
