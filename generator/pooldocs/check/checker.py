@@ -13,6 +13,7 @@ from pooldocs.check.asking import Inquiry
 from pooldocs.check.context import Context, Text
 from pooldocs.check.jobs import Job, Trace, trace_examples
 from pooldocs.check.pool_choice import PoolChoice, empty_pool, likeliest_pools, naming_all_pools
+from pooldocs.check.readers.formats import as_comment, is_page
 from pooldocs.check.sections import lines_about_the_past
 from pooldocs.pool import catalog
 from pooldocs.pool.inventory import Pool
@@ -48,8 +49,9 @@ def _naming_allow(finding: Finding) -> Finding:
     """An example may be refused on purpose, and only its author can tell."""
     if finding.code not in (Code.NO_MATCH, Code.STEP_TOO_LARGE):
         return finding
-    allow = f"pooldocs: allow {finding.code}"
-    advice = f"If it is meant to fail, put `# {allow}` above the line, or `<!-- {allow} -->` above the block."
+    comment = as_comment(f"pooldocs: allow {finding.code}", finding.file)
+    place = "its block or paragraph" if is_page(finding.file) else "this line"
+    advice = f"If it is meant to fail, put `{comment}` above {place}."
     return replace(finding, fix=f"{finding.fix}\n{advice}".strip())
 
 

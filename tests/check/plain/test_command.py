@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 
 import pytest
@@ -19,14 +20,31 @@ SECOND = (
 )
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "Type:\n\n{}```sh\nsrun -p gone true\n```\n"),
+        ("a.md", "Type:\n\n{}Run\n`srun -p gone true`.\n"),
+        ("a.rst", "Type:\n\n{}.. code-block:: bash\n\n   srun -p gone true\n"),
+        ("a.rst", "Type:\n\n{}::\n\n   srun -p gone true\n"),
+        ("a.rst", "Title\n\n{}Type this::\n\n   echo\n\n   srun -p gone true\n"),
+        ("a.rst", "Type:\n\n{}Run\n``srun -p gone true``.\n"),
+        ("a.sbatch", "#!/bin/sh\n{}#SBATCH -p gone\nhostname\n"),
+    ],
+)
+def test_the_comment_that_a_finding_suggests_works_in_that_file(tree, name, text):
+    comment = re.search("put `(.*)` above", tree.write({name: text.format("")}).pooldocs("check", name).output)[1]
+    above = comment + ("\n\n" if name.endswith(".rst") else "\n")
+    assert tree.write({name: text.format(above)}).pooldocs("check", "--strict", name).exit_code == 0
+
+
 def test_one_cause_is_one_group_with_the_nearest_thing(tree):
     pages = {"docs/a.md": "An RTX 8000.", "docs/b.rst": "\nrtx8000", "docs/c.sh": "#!/bin/sh\n#SBATCH -p gpus"}
     result = tree.write(pages).pooldocs("check", "docs")
     assert result.exit_code == 1
     assert result.output.splitlines() == [
         "docs/c.sh:2: error [no-match] Pool campus has no partition `gpus`. Did you mean `gpu`?",
-        "  If it is meant to fail, put `# pooldocs: allow no-match` above the line,"
-        " or `<!-- pooldocs: allow no-match -->` above the block.",
+        "  If it is meant to fail, put `# pooldocs: allow no-match` above this line.",
         "docs/a.md:1: warning [stale-model] This names RTX 8000, and no pool has one.",
         "  The nearest GPU is NVIDIA L40S. "
         "If it is deliberate, put `pooldocs: allow stale-model` in a comment on this line or the one above.",

@@ -51,6 +51,13 @@ def is_page(name: str) -> bool:
     return name.lower().endswith((*_MARKDOWN, *_RST))
 
 
+def as_comment(text: str, path: str) -> str:
+    """Return the text as a comment in the format of this file."""
+    if path.lower().endswith(_RST):
+        return f".. {text}"
+    return f"<!-- {text} -->" if is_page(path) else f"# {text}"
+
+
 def is_history(path: str) -> bool:
     """Tell whether a page is a dated post or a changelog, which describes the past."""
     return is_page(path) and _HISTORY.search(path) is not None
