@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from support import SITES
+
 TOO_LONG = "Also, partition gpu allows a time of 1-00:00:00, and the job asks for 3-00:00:00."
 
 
@@ -29,6 +31,15 @@ def further_faults(tree, name, text):
 )
 def test_slurm(tree, options, expected):
     assert further_faults(tree, "job.sbatch", f"#!/bin/bash\n#SBATCH {options}\nhostname\n") == expected
+
+
+@pytest.mark.parametrize("qos", ["--qos=gpu-week", "--qos=gone", ""])
+@pytest.mark.parametrize(("partition", "is_too_long"), [("h200", True), ("trial", True), ("cpu", False)])
+def test_a_job_with_the_wrong_qos_is_held_to_those_that_the_partition_takes(tree, qos, partition, is_too_long):
+    tree.write({"inventory.yml": (SITES / "centre.yml").read_text()})
+    text = f"#!/bin/bash\n#SBATCH -p {partition} {qos} --nodes=1 --time=3-0 --exclusive\nhostname\n"
+    output = tree.write({"job.sbatch": text}).pooldocs("check", "job.sbatch").output
+    assert output.count("and the job asks for 3-00:00:00") == is_too_long
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from pooldocs.base.wording import listed
-from pooldocs.pool.inventory import Limit
+from pooldocs.pool.inventory import Limit, Partition, Qos
 from pooldocs.schedulers.protocol import Elsewhere
 from pooldocs.schedulers.slurm.limit_checks import broken_limits
 from pooldocs.schedulers.slurm.policy import Policy
@@ -21,11 +21,19 @@ def _in_every(ways: Iterable[Iterable[tuple[Limit, str]]], told: Collection[str]
                 yield f"Also, {listed(why, 'or', most=_MOST_REASONS)}."
 
 
+def _qos_once_mended(policy: Policy, partition: Partition | None) -> list[Qos | None]:
+    """Return the QOS that the job may have. If the partition admits none of those, return the ones that it does."""
+    own = list(policy.refusals_by_qos(partition))
+    if partition and not any(not qos or partition.admits_qos(qos.name) for qos in own):
+        return [*policy.pool.possible_qos(partition)] or own
+    return own
+
+
 def excesses(policy: Policy, asked: Collection[str], told: Collection[str]) -> Iterator[str]:
     """Yield a sentence for each amount that no QOS allows or no node has, in any partition that the job asks for."""
     pool, needs = policy.pool, policy.needs
     partitions = [each for each in pool.partitions if each.name in asked or not asked] if pool.partitions else [None]
-    routes = ((partition, qos) for partition in partitions for qos in policy.refusals_by_qos(partition))
+    routes = ((partition, qos) for partition in partitions for qos in _qos_once_mended(policy, partition))
     yield from _in_every((broken_limits(needs, *route) for route in routes), told)
     hosts = (alike[0] for alike in pool.identical_hosts)
     reached = (host for host in hosts if any(not each or each.name in host.partitions for each in partitions))
