@@ -155,7 +155,7 @@ class SiteFolder:
         for name in ("docs", "snippets", "records") if records else ("docs", "snippets"):
             shutil.copytree(REPOSITORY / name, self.folder / name, dirs_exist_ok=True)
         for page in () if manual else self.folder.glob("docs/authors/*.md"):
-            page.write_text(f"# {page.stem}\n")
+            page.write_text(re.match(r"(?s)---\n.*?\n---\n+# [^\n]*\n", page.read_text())[0])
         shutil.copy(REPOSITORY / "mkdocs.yml", self.folder)
         return self.write({"inventory.yml": inventory})
 

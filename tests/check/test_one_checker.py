@@ -59,8 +59,13 @@ def test_the_same_mistake_gives_the_same_finding(site, options, commands, code, 
     }
     site.write({"inventory.yml": INVENTORY, "docs/index.md": '{{ save("job.sbatch") }}'})
     site.write({file: text for file, text, _, _ in forms.values()})
+
+    def comparable(finding, file, above):
+        message = finding["message"].partition("If it is meant to fail")[0]  # Each format has its own comments.
+        return finding | {"file": finding["file"] == file, "line": finding["line"] - above, "message": message}
+
     found = {
-        form: [each | {"file": each["file"] == file, "line": each["line"] - above} for each in findings(site, *command)]
+        form: [comparable(each, file, above) for each in findings(site, *command)]
         for form, (file, _, above, command) in forms.items()
     }
     assert [(each["code"], each["file"], each["line"]) for each in found["snippet"]] == [(code, True, line)]
