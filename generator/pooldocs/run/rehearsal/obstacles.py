@@ -17,7 +17,10 @@ from pooldocs.run.rehearsal.site_software import SiteSoftware
 from pooldocs.run.rehearsal.stand_in import StandIn, host_mounts
 from pooldocs.tutorial import Walk
 
-_NO_TORCH = "a rehearsal computes with PyTorch on the CPU, and it is missing. Run: pip install torch==2.13.0"
+_NO_TORCH = (
+    "a rehearsal computes with PyTorch on the CPU, and it is missing. "
+    'Install pooldocs with its extra: run `pip install ".[rehearsal]"` in its clone'
+)
 _USES_DOCKER = re.compile(r"(?im)^\s*(?:universe *= *docker\b|docker_image *=|docker run\b)")
 _STARTS_AN_ADDRESS = re.compile(
     r"(?:container_image *= *|(?:apptainer|singularity) (?:exec|run) .*?)(docker://[\w./:@-]+)"
