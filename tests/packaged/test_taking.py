@@ -208,7 +208,7 @@ def test_commands_know_a_packaged_page_by_its_path(site):
     assert re.search(r"docs/gpu-job.md +from the series, with your snippets/gpu/wait.sh\n", listing)
     assert re.search(r"docs/slurm-job.md +left out. Pool lab lacks Slurm.\n", listing)
     found = site.pooldocs("series", "--find", "$ SBATCH gpu.sbatch").output
-    assert "come closest:\nsnippets/slurm/submit.sh:1\n  sbatch gpu.sbatch\n" in found
+    assert "come closest:\nThe series' snippets/slurm/submit.sh:1\n  sbatch gpu.sbatch\n" in found
     filled_in = site.pooldocs("series", "--find", "REQUIRE_GPUS  =  DeviceName").output
     assert "snippets/gpu/gpu.submit.j2, on docs/gpu-job.md" in filled_in
     assert site.pooldocs("series", "--find", "xylophone zebra").exit_code == 1

@@ -80,7 +80,7 @@ def _closest_lines(wanted: str) -> Iterator[str]:
     for name, text in series.all_texts().items():
         for number, line in enumerate(text.split("\n"), 1):
             if 2 * (score := len(words & _words(line))) > len(words):
-                found.append((-score, len(line), _place(name, text, number)))
+                found.append((-score, len(line), _place(f"The series' {name}", text, number)))
     if not found:
         raise click.ClickException("No line of the series has most of these words. Try a shorter part of the text.")
     found.sort()

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import host, inventory_of
+from support import SITES, host, inventory_of
 
 STORAGE = """\
     storage:
@@ -271,3 +271,13 @@ def test_notes_name_what_is_left_out_and_a_pattern_that_matches_nothing(tree):
 @pytest.mark.parametrize(("gres", "is_stale"), [("gpu:a10", False), ("gpu:a10:2", True), ("gpu:k80", True)])
 def test_a_gpu_type_that_a_narrow_column_has_cut_is_no_other_model(found, gres, is_stale):
     assert found(f"```console\n$ sinfo -o %7G\nGRES\n{gres}\n```") == [(4, "stale-model")] * is_stale
+
+
+@pytest.mark.parametrize(
+    ("partition", "advice"),
+    [("a100", "`a100-40gb` or `a100-80gb`?"), ("trial", "`a100_3g.20gb`?"), ("l40", "`a100-40gb`, `a100-80gb` or")],
+)
+def test_the_suggested_gpu_types_are_those_of_the_jobs_partition(tree, partition, advice):
+    tree.write({"inventory.yml": (SITES / "centre.yml").read_text()})
+    (message,) = messages(tree, script(f"-p {partition} --nodes=1 --time=5 --gres=gpu:a100:1"))
+    assert f"Did you mean {advice}" in message

@@ -37,10 +37,17 @@ class OptionFindings:
     def _partitions_with_gpus(self) -> list[str]:
         return sorted({name for alike in self.pool.identical_hosts if alike[0].cards for name in alike[0].partitions})
 
+    def _types_in_own_partitions(self) -> list[str]:
+        asked = set(self.request.partitions)
+        hosts = (alike[0] for alike in self.pool.identical_hosts if asked.intersection(alike[0].partitions))
+        return [gpu.gres for host in hosts for gpu in host.cards if gpu.gres]
+
     def _unknown_name(self, option: str, noun: str, name: str, known: Collection[str]) -> Finding:
         plural = "names" if noun == "QOS" else f"{noun}s"
         is_a_real_gpu = noun == "GPU type" and catalog.designation_of(name)
-        advice = _types_in_place_of(name, known) if is_a_real_gpu else suggestion(name, known, plural)
+        advice = suggestion(name, known, plural)
+        if is_a_real_gpu:
+            advice = _types_in_place_of(name, known, self._types_in_own_partitions())
         if noun == "partition" and self.request.gpus and (with_gpus := self._partitions_with_gpus()):
             advice = suggestion(name, with_gpus, "partitions with GPUs")
         retired = {"partition": self.pool.retired.partitions, "QOS": self.pool.retired.qos}.get(noun, ())
@@ -150,7 +157,8 @@ class OptionFindings:
             yield from check()
 
 
-def _types_in_place_of(name: str, known: Collection[str]) -> str:
+def _types_in_place_of(name: str, known: Collection[str], within_reach: Collection[str]) -> str:
     """Suggest only longer or shorter names of the same GPU. `v100` is no misspelling of `mi100`."""
-    variants = [f"`{each}`" for each in known if each.lower() in name.lower() or name.lower() in each.lower()]
+    alike = [each for each in known if each.lower() in name.lower() or name.lower() in each.lower()]
+    variants = [f"`{each}`" for each in [each for each in alike if each in within_reach] or alike]
     return f"Did you mean {listed(variants, 'or', most=4)}?" if variants else suggestion("", known, "GPU types")
