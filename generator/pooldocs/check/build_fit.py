@@ -54,7 +54,7 @@ def _fix(build: catalog.Build, verdict: compat.Verdict, trace: Trace) -> str:
 
 
 def _suits_most_readers(build: catalog.Build, trace: Trace) -> bool:
-    """Tell whether the build fails on few GPUs, in a plain page that asks for none and a pool without pins."""
+    """Tell whether the build fails on only a few GPUs, while the page asks for no GPU and the pool pins no build."""
     if not trace.example.has_blanks or trace.pool.environments or any(job.match.wants_gpus for job in trace.jobs):
         return False
     kinds = compat.kinds_for(None, trace.pool)

@@ -12,7 +12,7 @@ _MOST_REASONS = 3
 
 
 def _in_every(ways: Iterable[Iterable[tuple[Limit, str]]], told: Collection[str]) -> Iterator[str]:
-    """Yield a sentence for each amount that is too large in all the ways to run, unless its reason is told already."""
+    """Yield a sentence for each limit that the job breaks on every route or node, unless `told` has that reason."""
     reasons = [dict(way) for way in ways]
     for limit in reasons[0] if reasons else ():
         if not limit.is_minimum and all(limit in each for each in reasons):

@@ -160,5 +160,6 @@ class OptionFindings:
 def _types_in_place_of(name: str, known: Collection[str], within_reach: Collection[str]) -> str:
     """Suggest only longer or shorter names of the same GPU. `v100` is no misspelling of `mi100`."""
     alike = [each for each in known if each.lower() in name.lower() or name.lower() in each.lower()]
-    variants = [f"`{each}`" for each in [each for each in alike if each in within_reach] or alike]
+    reachable = [each for each in alike if each in within_reach]
+    variants = [f"`{each}`" for each in reachable or alike]
     return f"Did you mean {listed(variants, 'or', most=4)}?" if variants else suggestion("", known, "GPU types")
