@@ -37,6 +37,7 @@ class Report:
     jobs: list[Job] = field(default_factory=list)  # each request, as the likeliest pool sees it
     doubts: list[str] = field(default_factory=list)  # sentences that say what the inventory lacks to judge more
     unknown_builds: list[Finding] = field(default_factory=list)  # They are told in notes, since no page is at fault.
+    allowed: int = 0  # how many findings a comment in the docs hides
 
     def add(self, other: "Report") -> None:
         self.findings += other.findings

@@ -47,12 +47,14 @@ class PlainDocs(NamedTuple):
                 report.doubts.insert(0, f"{place} is not compared with the inventory: it seems to be about {name}.")
         in_examples = [finding for finding in report.findings if not self.leaves_out(finding.file)]
         in_text = check_text(choices, pools, self.cache, inquiry)
-        findings = without_allowed(without_repeats(in_text, in_examples), self.document)
-        findings = [
-            each for each in findings if (each.file, each.line) not in elsewhere or each.code not in ABOUT_THE_POOL
-        ]
-        distinct = {(each.file, each.line, each.code, each.cause): each for each in findings}
-        return replace(report, findings=with_letter_case_once(sorted({*self.reading.findings, *distinct.values()})))
+        distinct = {
+            (each.file, each.line, each.code, each.cause): each
+            for each in without_repeats(in_text, in_examples)
+            if (each.file, each.line) not in elsewhere or each.code not in ABOUT_THE_POOL
+        }
+        kept = without_allowed(distinct.values(), self.document)
+        findings = with_letter_case_once(sorted({*self.reading.findings, *kept}))
+        return replace(report, findings=findings, allowed=len(distinct) - len(kept))
 
     def choice_for(self, document: Document, pools: Sequence[Pool], only: Pool | None = None) -> PoolChoice:
         """Return the pools that each line may be about.

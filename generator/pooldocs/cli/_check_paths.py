@@ -67,6 +67,8 @@ def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Ite
     if reading.rendered:
         files = counted(len(reading.rendered), "file")
         yield f"Rendered and checked {files} of the site's templates and snippets, with the jobs that they show."
+    if report.allowed:
+        yield f"`pooldocs: allow` comments hide {counted(report.allowed, 'finding')}."
     if reading.left_out:
         yield f"Left out by `unchecked_docs` or `--exclude`: {listed(reading.left_out, most=4)}."
     if reading.history:
@@ -92,7 +94,8 @@ def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Ite
         yield f"Pool {listed(without)} has no module list, so no list judges an example that may be meant for it."
     examples = (example for document in reading.documents for example in document.examples)
     if pools and not with_list and any("module load " in example.text for example in examples):
-        yield "The inventory has no list of modules, so most are not checked. `pooldocs sync --write` writes one."
+        fix = "To add one, run `pooldocs sync --write` on the cluster."
+        yield f"The inventory has no list of modules, so most modules are not checked. {fix}"
     doubts = list(dict.fromkeys(report.doubts))
     yield from doubts[:_MOST_DOUBTS]
     if len(doubts) > _MOST_DOUBTS:

@@ -77,7 +77,7 @@ def _lines(match: Match, pool: Pool) -> Iterator[str]:
         yield "Refused:"
         for reason, refused in match.refused.items():
             yield from (f"  {things}: {reason}" for things in _described(refused))
-        yield from match.other_faults
+        yield from match.remarks
 
 
 @click.command("match")

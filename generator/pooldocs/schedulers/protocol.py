@@ -45,7 +45,7 @@ class Match:
     hosts: list[str] = field(default_factory=list)
     gpus: list[Gpu] = field(default_factory=list)
     refused: dict[str, list[Gpu | Host]] = field(default_factory=dict)  # the GPUs or hosts for each reason
-    other_faults: list[str] = field(default_factory=list)  # further faults, as sentences, that `refused` does not name
+    remarks: list[str] = field(default_factory=list)  # sentences on a refused job: further faults, and where it fits
     files: dict[str, int] = field(default_factory=dict)  # what it needs from the submit folder, with the line
     jobs: int = 1
     program: list[Command] = field(default_factory=list)  # what the job runs

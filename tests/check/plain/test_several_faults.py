@@ -1,6 +1,7 @@
 """A request with several faults is one finding that names them all."""
 
 import json
+import re
 
 import pytest
 
@@ -21,7 +22,7 @@ def further_faults(tree, name, text):
         ("-p gpu --gres=gpu:k80:1 --time=3-0", [TOO_LONG]),
         ("-p gpu --gres=gpu:9 --time=3-0", [TOO_LONG]),
         ("-p gpu --gres=gpu:1 --constraint=kepler --time=3-0", [TOO_LONG]),
-        ("-p batch -c 64 --mem=500G", ["Also, its node has 128 GiB of memory, and the job asks for 500 GiB."]),
+        ("-p batch -c 64 --mem=500G", ["Also, a node has only 128 GiB of memory, and the job asks for 500 GiB."]),
         ("-p gpu --gres=gpu:1 --time=3-0", []),
         ("-p gpu --gres=gpu:k80:1", []),
         ("-p gpu --gres=gpu:4 --constraint=kepler", []),  # Only some of the nodes have too few GPUs.
@@ -40,6 +41,44 @@ def test_a_job_with_the_wrong_qos_is_held_to_those_that_the_partition_takes(tree
     text = f"#!/bin/bash\n#SBATCH -p {partition} {qos} --nodes=1 --time=3-0 --exclusive\nhostname\n"
     output = tree.write({"job.sbatch": text}).pooldocs("check", "job.sbatch").output
     assert output.count("and the job asks for 3-00:00:00") == is_too_long
+
+
+@pytest.mark.parametrize(
+    ("options", "missing", "fits"),
+    [
+        ("-p a100 -q gpu-day --gres=gpu:a100_3g.20gb:1", "partition a100 has GPUs of type a100_3g.20gb", "trial"),
+        ("-q cpu-day --gres=gpu:1", "partition cpu (the default) has GPUs", "a100, trial, l40, h200 or mi100"),
+        ("-p l40 -q gpu-day --gres=gpu:4", None, "h200"),  # The partition trial has six GPUs, but allows only one.
+        ("-p l40 -q gpu-week --gres=gpu:h200:1 --time=3-0", "partition l40 has GPUs of type h200", None),  # Too long.
+        ("-p a100 -q gpu-day --gres=gpu:gh200:1", "partition a100 has GPUs of type gh200", None),  # It is closed.
+        ("-p a100 -q gpu-day --gres=gpu:1 -w l1", None, "l40"),
+        ("-p a100 -q cpu-day --gres=gpu:1", None, None),  # The partition is right, and the QOS is wrong.
+        ("-p cpu -q cpu-day --mem=9000G", None, None),
+    ],
+)
+def test_a_job_in_the_wrong_partition_is_told_the_right_one(tree, options, missing, fits):
+    tree.write({"inventory.yml": (SITES / "centre.yml").read_text()})
+    tree.write({"job.sbatch": f"#!/bin/bash\n#SBATCH --nodes=1 --time=10 {options}\nhostname\n"})
+    for command in ("check", "match"):
+        output = tree.pooldocs(command, "job.sbatch").output
+        assert "[no-match]" in output
+        assert re.findall(r"No node of (.*)\.", output) == [missing] * bool(missing)
+        assert re.findall(r"fits partition (.*)\.", output) == [fits] * bool(fits)
+
+
+@pytest.mark.parametrize(("time", "is_told"), [("1:00:00", True), ("3-0", False)])
+def test_the_right_partition_is_also_named_on_a_cluster_without_qos(tree, time, is_told):
+    tree.write({"job.sbatch": f"#!/bin/bash\n#SBATCH -p batch --gres=gpu:1 --time={time}\nhostname\n"})
+    output = tree.pooldocs("check", "job.sbatch").output
+    assert "No node of partition batch" in output
+    assert ("fits partition gpu" in output) == is_told
+
+
+def test_the_report_counts_the_findings_that_comments_hide(tree):
+    example = "`srun -p gpu --gres=gpu:k80:1 true`\n\n"
+    allowed = f"<!-- pooldocs: allow no-match -->\n{example}"
+    assert "hide" not in tree.write({"a.md": example}).pooldocs("check", "a.md").output
+    assert "comments hide two findings" in tree.write({"a.md": allowed * 2 + example}).pooldocs("check", "a.md").output
 
 
 @pytest.mark.parametrize(

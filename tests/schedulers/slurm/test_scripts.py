@@ -101,9 +101,9 @@ def test_reading_stops_after_many_mistakes(cluster):
 def test_each_refused_card_has_its_reason(cluster):
     (match,) = slurm.match(batch("-p gpu --gres=gpu:titan:3 --mem=100G"), "job", cluster)
     assert {reason: {gpu.host for gpu in gpus} for reason, gpus in match.refused.items()} == {
-        "its node has two titan GPUs, and the job asks for 3": {"n01"},
-        "its node has 64 GiB of memory, and the job asks for 100 GiB": {"n02"},
-        "its node has no titan GPUs, and the job asks for 3": {"mixed"},
+        "a node has only two titan GPUs, and the job asks for three": {"n01"},
+        "a node has only 64 GiB of memory, and the job asks for 100 GiB": {"n02"},
+        "the node has no titan GPUs": {"mixed"},
         "not in partition gpu": {"plain"},
     }
 

@@ -52,8 +52,8 @@ def check(job: Job) -> Iterator[Finding]:
     if not match.hosts:
         message = f"This job cannot start in pool {pool.name}."
         of_wanted = {reason: each for reason, each in match.refused.items() if not isinstance(reason, Elsewhere)}
-        reasons = [f"{listed(refused, most=3)}: {reason}." for reason, refused in (of_wanted or match.refused).items()]
-        fix, values = "\n".join([*reasons[:6], *match.other_faults]), {"pool": pool.name, **match.obstacles}
+        reasons = [f"{listed(refused, most=3)}: {reason}." for reason, refused in of_wanted.items()]
+        fix, values = "\n".join([*reasons[:6], *match.remarks]), {"pool": pool.name, **match.obstacles}
         yield Finding(
             Code.NO_MATCH, file, match.line, message, fix, subject=match.summary, kind="no-fit", values=values
         )

@@ -104,7 +104,7 @@ class _Matcher:
         for alike in groups:
             self.judge(alike)
         if not self.match.hosts:
-            self.match.other_faults += self.other_faults([alike[0] for alike in groups])
+            self.match.remarks += self.other_faults([alike[0] for alike in groups])
         self.warn()
 
     def other_faults(self, hosts: list[Host]) -> Iterator[str]:

@@ -29,6 +29,12 @@ def _qos_once_mended(policy: Policy, partition: Partition | None) -> list[Qos | 
     return own
 
 
+def is_within_limits(policy: Policy, partition: Partition) -> bool:
+    """Tell whether the job's amounts are allowed in the partition, with some QOS that it takes."""
+    choices: list[Qos | None] = [*policy.pool.possible_qos(partition)]
+    return any(not any(broken_limits(policy.needs, partition, qos)) for qos in choices or [None])
+
+
 def excesses(policy: Policy, asked: Collection[str], told: Collection[str]) -> Iterator[str]:
     """Yield a sentence for each amount that no QOS allows or no node has, in any partition that the job asks for."""
     pool, needs = policy.pool, policy.needs

@@ -13,7 +13,7 @@ from pooldocs.pool.inventory import Gpu, Host, Limit, Limits, Partition, Pool
 from pooldocs.pool.inventory.limit_wording import gpus_in_words, memory_rules
 from pooldocs.schedulers.protocol import Elsewhere, Match
 from pooldocs.schedulers.slurm.doubts import Doubts
-from pooldocs.schedulers.slurm.excess import excesses
+from pooldocs.schedulers.slurm.excess import excesses, is_within_limits
 from pooldocs.schedulers.slurm.needs import Needs
 from pooldocs.schedulers.slurm.nodes import count_of, find_node, forbidden_by, offered
 from pooldocs.schedulers.slurm.option_findings import ASK_THE_CLUSTER, OptionFindings
@@ -166,6 +166,11 @@ class _Matcher:
                 refusal = self.unfit.get(host) or self.refusals.get(host, "in no partition")
                 match.refused.setdefault(refusal, []).extend(host.cards if asks_for_gpus else [host])
 
+    def has_nodes_in(self, partition: str) -> bool:
+        """Tell whether the partition has the hardware for the job, whatever its rules are."""
+        hosts = self.together(self.hosts_in(partition), {})
+        return bool(hosts) and len(self.listed & set(hosts)) >= min(len(self.listed), self.fewest)
+
     def run(self) -> None:
         match, placed = self.match, self.place()
         reached = {host for hosts in placed.values() for host in hosts}
@@ -211,6 +216,34 @@ def _where_the_filter_may_send(request: Request, pool: Pool) -> list[str]:
     return [partition.name for partition in pool.usable_partitions] if may_move or may_choose else []
 
 
+def _missing_nodes(matcher: _Matcher) -> str:
+    """Say that the job's partitions have no node of the kind that it asks for."""
+    pool, asked = matcher.pool, matcher.asked
+    place = f"partition {listed(asked, 'or')}" if asked and pool.partitions else "the pool"
+    place += " (the default)" if pool.default_partition and asked == [pool.default_partition.name] else ""
+    if not matcher.request.gpus:
+        return f"The inventory lists no node of {place}."
+    types = listed(sorted(filter(None, matcher.needs.types)))
+    return f"No node of {place} has GPUs{f' of type {types}' if types else ''}."
+
+
+def _other_partitions_that_fit(matcher: _Matcher) -> list[str]:
+    pool, policy = matcher.pool, matcher.policy
+    names = [each.name for each in pool.usable_partitions if is_within_limits(policy, each)]
+    return list(filter(_Matcher(matcher.request, pool, Match(), names).has_nodes_in, names)) if names else []
+
+
+def _remarks(matcher: _Matcher) -> Iterator[str]:
+    """Yield what the reasons for a refusal leave unsaid: missing nodes, further faults, and where the job fits."""
+    refused = matcher.match.refused
+    if refused and all(isinstance(reason, Elsewhere) for reason in refused):
+        yield _missing_nodes(matcher)
+    yield from excesses(matcher.policy, matcher.asked, refused)
+    is_misplaced = refused and matcher.asked and not any(map(matcher.has_nodes_in, matcher.asked))
+    if is_misplaced and (fitting := _other_partitions_that_fit(matcher)):
+        yield f"A job of this kind and size fits partition {listed(fitting, 'or')}."
+
+
 def answer(request: Request, pool: Pool) -> Match:
     submission, wants_gpus = request.submission, bool(request.gpus)
     line = request.line(*GPU_OPTIONS, "partition", "nodelist")
@@ -227,13 +260,15 @@ def answer(request: Request, pool: Pool) -> Match:
         moved = replace(found, hosts=[], gpus=[], refused={}, findings=[*found.findings], obstacles={})
         matcher.run()
         if not found.hosts and (others := _where_the_filter_may_send(request, pool)):
-            _Matcher(request, pool, moved, others).run()
+            anywhere = _Matcher(request, pool, moved, others)
+            anywhere.run()
             moved.findings += [matcher.doubts.about_filter("partition")] if moved.hosts else []
-            found = moved if moved.hosts or not request.partitions else found
+            if moved.hosts or not request.partitions:
+                found, matcher = moved, anywhere
     if judged and not found.hosts and not errors(submission.findings):
-        found.other_faults = list(excesses(matcher.policy, matcher.asked, found.refused))
+        found.remarks = list(_remarks(matcher))
         if first := next(iter(errors(found.findings)), None):
-            fix = "\n".join([first.fix, *found.other_faults]).strip()
+            fix = "\n".join([first.fix, *found.remarks]).strip()
             found.findings[found.findings.index(first)] = replace(first, fix=fix)
     found.findings = submission.with_missing_hyphens([*found.findings, *check_steps(request)])
     found.may_get_gpus = request.may_get_gpus or submission.partial or _may_get_whole_nodes(submission)

@@ -98,7 +98,7 @@ class Needs:
         """Return why this node cannot be one of the job's, whatever the others are."""
         wish = self.request.constraint
         if wish and wish.is_for_each_node and features_are_known and not wish.holds(host.features):
-            return f"its node lacks the features {shown(wish.text)}"
+            return f"the node lacks the features {shown(wish.text)}"
         return next((reason for _, reason in self.lacks_of(host, limits)), None)
 
     def lacks_of(self, host: Host, limits: Limits) -> Iterator[tuple[Limit, str]]:
@@ -106,16 +106,16 @@ class Needs:
         amounts = self.amounts(limits)
         for gres_type, count in self.gpus_per_node.items():
             if (have := count_of(host, gres_type)) < count:
-                reason = f"its node has {gpus_in_words(have, gres_type)}, and the job asks for {count}"
-                yield Limit("max_gpus_per_node", gres_type), reason if have else Elsewhere(reason)
+                gpus = gpus_in_words(have, gres_type)
+                reason = _too_few(gpus, counted(count)) if have else Elsewhere(f"the node has {gpus}")
+                yield Limit("max_gpus_per_node", gres_type), reason
         cpus, memory = amounts[Limit("max_cpus_per_node")], Memory(amounts.get(Limit("max_memory"), 0))
         if cpus > (host.cpus or PLENTY):
-            reason = f"its node has {counted(host.cpus or 0, 'CPU')}, and the job asks for {cpus}"
-            yield Limit("max_cpus_per_node"), reason
+            yield Limit("max_cpus_per_node"), _too_few(counted(host.cpus or 0, "CPU"), counted(cpus))
         if memory > (host.memory or PLENTY * PLENTY):
             has_own = set(MEMORY_OPTIONS) & set(self.request.submission.options)
             how = "asks for" if has_own else "by default gets"
-            yield Limit("max_memory"), f"its node has {host.memory} of memory, and the job {how} {memory}"
+            yield Limit("max_memory"), _too_few(f"{host.memory} of memory", str(memory), how)
 
     def lacks_default_memory(self, host: Host, limits: Limits) -> bool:
         """Return whether the node is too small for the partition's default, which `--mem-per-gpu` replaces."""
@@ -129,6 +129,10 @@ class Needs:
         cpus = min(cpus, memory // (self._memory(limits)[1] or 1))
         by_gpus = (count_of(host, t) // count for t, count in request.gpus.get("gpus-per-task", {}).items())
         return min(cpus // request.cpus_per_task, request.tasks_per_node or PLENTY, *by_gpus)
+
+
+def _too_few(has: str, needs: str, how: str = "asks for") -> str:
+    return f"a node has only {has}, and the job {how} {needs}"
 
 
 def _total(gpus: Gpus) -> int:
