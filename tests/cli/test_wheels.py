@@ -14,7 +14,7 @@ def test_the_table_gives_reasons_and_last_releases(site):
     lines = [" ".join(line.split()) for line in site.pooldocs("wheels", "--all").output.splitlines()]
     assert "* 2.8.0+cu126 yes yes yes" in lines
     assert "2.8.0+cu128 ^ no no yes 1,2: has no code for capability 6.1" in lines
-    assert "1 NVIDIA GeForce GTX 1080 (capability 6.1, driver 560.35.03): its last release is 2.14.1+cu126" in lines
+    assert "1 NVIDIA GeForce GTX 1080 (capability 6.1, driver 560.35.03): support for it ends with 2.14.1+cu126" in lines
 
 
 def test_an_unknown_pool_is_misuse(site):
@@ -49,7 +49,7 @@ def test_what_is_not_torch_is_a_finding(site, path):
 def test_another_framework(site):
     site.write({"inventory.yml": inventory_of({"n": host("Tesla K80", driver="470.256.02")}, [])})
     output = site.pooldocs("wheels", "--framework", "TensorFlow").output
-    assert ("its last release is 2.14.1" in output, "tensorflow==2.14.1 (newest)" in output) == (True, True)
+    assert ("support for it ends with 2.14.1" in output, "tensorflow==2.14.1 (newest)" in output) == (True, True)
 
 
 def test_the_recommendation_comes_first_and_the_catalog_only_when_asked(site):
@@ -79,3 +79,10 @@ def test_it_does_not_claim_every_card_while_one_is_unjudged(site, hosts):
 def test_it_recommends_nothing_when_no_gpu_could_be_judged(site, hosts):
     output = site.write({"inventory.yml": inventory_of(hosts)}).pooldocs("wheels").output
     assert output.splitlines()[0] == "No build can be recommended."
+
+
+@pytest.mark.parametrize(("driver", "is_too_old"), [("570.86.15", True), ("580.95.05", False)])
+def test_it_says_why_the_newest_build_for_a_gpu_is_not_the_one_to_take(site, driver, is_too_old):
+    site.write({"inventory.yml": inventory_of({"a": host({"name": "NVIDIA L40S"}, driver=driver)}, [])})
+    (line,) = (line for line in site.pooldocs("wheels").output.splitlines() if "the newest build for it is" in line)
+    assert ("which needs driver 580" in line) == is_too_old

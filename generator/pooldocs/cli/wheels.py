@@ -32,7 +32,9 @@ def _support(gpu: Gpu, framework: Framework) -> str:
     last, final = compat.last_release(gpu, framework)
     if last is None:
         return "no known build"
-    return f"its last release is {last}" if final else f"still supported by {last}"
+    support = f"support for it ends with {last}" if final else f"the newest build for it is {last}"
+    verdict = compat.judge(last, gpu)
+    return f"{support}, which {verdict.reason}" if verdict.fails else support
 
 
 def _legend(gpus: Sequence[Gpu], framework: Framework) -> Iterator[str]:

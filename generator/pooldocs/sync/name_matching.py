@@ -79,8 +79,8 @@ def _is_similar(seen: SeenHost, host: Host) -> bool:
 
 def _how_to_learn(pool: Pool, host: str, command: str) -> str:
     return (
-        f"on {host}, run `{command} > cards.txt`.\n"
-        f"Then run `pooldocs sync cards.txt --pool {pool.name} --host {host} --write`, and this sync again."
+        f"on {host}, run `{command} > gpus.txt`.\n"
+        f"Then run `pooldocs sync gpus.txt --pool {pool.name} --host {host} --write`, and repeat this sync."
     )
 
 
