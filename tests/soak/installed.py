@@ -40,7 +40,7 @@ def succeed(commands, folder, **variables):
 
 def address_of(source, way):
     if way == "git":
-        return f"git+{source.as_uri()}"
+        return f"git+file://localhost{source}"  # pip 23 refuses an address without a host
     shutil.rmtree(source / "dist", ignore_errors=True)
     succeed(f"{sys.executable} -m pip wheel --no-deps --wheel-dir dist .", source)
     return next(source.glob("dist/*.whl")).as_uri()
@@ -52,7 +52,7 @@ def findings(site):
 
 
 def rehearse(site):
-    """AMD's cards are not simulated, so their walks alone may be left. No scheduler is here to be asked."""
+    """AMD's GPUs are not simulated, so only their tests may be "not run". No scheduler is here to be asked."""
     for command in REHEARSE.splitlines():
         status, output = shell(f". ../env/bin/activate; {command}", site.folder)
         print(site.folder.name, output.splitlines()[-1])
