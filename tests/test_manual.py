@@ -77,13 +77,34 @@ def test_the_first_tutorial_works_when_pasted_into_a_new_site(tmp_path, stage, s
     site = SiteFolder(tmp_path)
     site.pooldocs("new", ".")
     guide = site.read(re.search(r"\[your first tutorial\]\((.+?)\)", site.read("README.md"))[1])
-    files = pasted_from(guide)
+    files = pasted_from(guide[: guide.index("## 5.")])
     worker = host({"name": "Tesla T4", "gres": "t4"}, partitions=["gpu"]) if scheduler else host("Tesla T4")
     site.write(files | {"inventory.yml": inventory_of({"w": worker}, **scheduler)})
     assert site.codes() == []
     rehearsed = site.run(*re.search(r"(?m)^pooldocs test .*", guide)[0].split())
     assert rehearsed.returncode == 0, rehearsed.stdout
     assert all(text in site.markdown("hello.md") for text in ("**Rehearsed**", "GPU 0: Tesla T4"))
+
+
+@pytest.mark.daemons
+def test_the_first_tutorial_runs_pytorch_once_it_makes_the_environment(site, stage):
+    guide = (manual.MANUAL / "first-tutorial.md").read_text()
+    includes, job_lines = re.findall(r"(?ms)^```jinja\n(.*?)^```", guide[guide.index("## 5.") :])
+    inventory = slurm_with({"own": {"venv": "~/envs/own", "torch": "2.8.0+cu126"}})
+    site.with_packaged_series(inventory, series=["pool"]).write(pasted_from(guide))
+    site.replace("docs/hello.md", "nvidia]", "nvidia, pytorch]")
+    site.replace(
+        "snippets/hello/hello.sbatch.j2", "{{ request_lines(none, model, time=5) }}\nnvidia-smi -L\n", job_lines
+    )
+    begin, command = (
+        '{% include "session/begin.md" %}\n',
+        ("pooldocs", "test", "--stand-ins", "--once", "docs/hello.md"),
+    )
+    page = site.read("docs/hello.md").replace("UUID: GPU-", "Sum: 100")
+    unmade = site.write({"docs/hello.md": page.replace(begin, begin + includes.splitlines()[-1])}).run(*command)
+    assert (unmade.returncode, 'put {% include "gpu/making.md" %}' in unmade.stdout) == (1, True), unmade.stdout
+    made = site.write({"docs/hello.md": page.replace(begin, f"{begin}\n{includes}")}).run(*command)
+    assert (made.returncode, "with a stand-in for torch 2.8.0+cu126" in made.stdout) == (0, True), made.stdout
 
 
 @pytest.mark.daemons

@@ -14,7 +14,9 @@ def test_the_table_gives_reasons_and_last_releases(site):
     lines = [" ".join(line.split()) for line in site.pooldocs("wheels", "--all").output.splitlines()]
     assert "* 2.8.0+cu126 yes yes yes" in lines
     assert "2.8.0+cu128 ^ no no yes 1,2: has no code for capability 6.1" in lines
-    assert "1 NVIDIA GeForce GTX 1080 (capability 6.1, driver 560.35.03): support for it ends with 2.14.1+cu126" in lines
+    assert (
+        "1 NVIDIA GeForce GTX 1080 (capability 6.1, driver 560.35.03): support for it ends with 2.14.1+cu126" in lines
+    )
 
 
 def test_an_unknown_pool_is_misuse(site):
@@ -54,7 +56,7 @@ def test_another_framework(site):
 
 def test_the_recommendation_comes_first_and_the_catalog_only_when_asked(site):
     lines = site.pooldocs("wheels").output.splitlines()
-    assert lines[0] == "Builds that run on every GPU: 2.8.0+cu126 (same release as yours), 2.14.1+cu126 (newest)."
+    assert lines[0] == "Builds that run on every GPU: 2.8.0+cu126 (the pinned release), 2.14.1+cu126 (newest)."
     assert len(lines) < 20
 
 

@@ -70,5 +70,10 @@ def test_a_failed_step_names_the_card_or_the_labs_own_snippet(lab, stage):
     assert "also be in your snippets/many-jobs/htcondor/sweep.submit.j2" in done.stdout
     assert str(REPOSITORY / "docs") not in done.stdout
 
+    failing = lab.read("snippets/gpu/list-pool.sh")
     (expired,) = lab.write({"snippets/gpu/list-pool.sh": "echo other\n"}).open().findings
     assert expired.message.endswith("The steps differ in snippets/gpu/list-pool.sh.")  # the run stopped there
+    earlier = '{% extends "series/gpu-job.md" %}{% block intro %}{{ run("first.sh") }}{% endblock %}'
+    files = {"snippets/gpu/list-pool.sh": failing, "snippets/first.sh": "true\n", "docs/gpu-job.md": earlier}
+    (expired,) = lab.write(files).open().findings
+    assert expired.message.endswith("The steps differ in snippets/first.sh.")

@@ -10,7 +10,7 @@ import pytest
 from pooldocs.languages.shell.commands import commands_in
 from pooldocs.pages.publish.styling import EXTENSIONS
 from pooldocs.run.rehearsal.environment_sources import EnvironmentSources
-from pooldocs.run.rehearsal.labels import software_of
+from pooldocs.run.rehearsal.labels import ran_with, software_of
 from pooldocs.run.rehearsal.obstacles import why_not_rehearsed
 from pooldocs.tutorial import Run, Trouble
 from support import SITES, host, inventory_of
@@ -101,6 +101,29 @@ def test_a_label_names_only_what_its_steps_use(site, step, script, told):
     inventory = lab("slurm", e={"modules": ["Python/3.11"], "venv": "/e", "packages": ["jax[cuda12]==0.10.2"]})
     site.write({"inventory.yml": inventory, "docs/index.md": f"{{{{ {step} }}}}", "snippets/a.sh": script})
     assert software_of(site.open().walks[0], EnvironmentSources(only_stand_ins=True)) == told
+
+
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        ("/e/bin/python -c 'import sys, torch'", ["torch"]),
+        ("/e/bin/python -c 'import numpy as np,  jax.numpy as jnp'", ["jax"]),
+        ("/e/bin/python -c 'from torch.nn import Linear'", ["torch"]),
+        ("/e/bin/python -c 'import lightning'", ["torch", "jax"]),
+        ("source /e/bin/activate", []),
+    ],
+)
+def test_a_label_names_each_stand_in_that_python_may_import(site, script, told):
+    inventory = lab("slurm", e={"venv": "/e", "packages": ["torch==2.8.0+cu126", "jax[cuda12]==0.10.2"]})
+    site.write({"inventory.yml": inventory, "docs/index.md": '{{ run("a.sh") }}', "snippets/a.sh": script})
+    words = ran_with(site.open().walks[0], EnvironmentSources(only_stand_ins=True))
+    assert re.findall(r"a stand-in for ([a-z]+)", words) == told
+
+
+@pytest.mark.parametrize("launch", ["address", "sif"])
+def test_no_script_needs_nvidia_smi_in_a_container_that_htcondor_starts(site, launch):
+    texts = texts_of(site, lab("htcondor", e=LAUNCHES[launch]))
+    assert [name for name in ("run_gpu.sh", "run_train.sh", "torchrun.sh") if "nvidia-smi" in texts[name]] == []
 
 
 @pytest.mark.parametrize("scheduler", ["htcondor", "slurm"])

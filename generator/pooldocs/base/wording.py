@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -26,12 +26,13 @@ def times(number: int, name: str) -> str:
     return f"{number:,} x {name}" if number > 1 else name
 
 
-def suggestion(word: str, known: Iterable[str], kind: str = "names") -> str:
+def suggestion(word: str, known: Iterable[str], kind: str = "names", restricted: Container[str] = ()) -> str:
     """Return the fix for an unknown word: the most similar known word, or else the list of known words."""
     by_case = {name.lower(): name for name in known}
     if close := difflib.get_close_matches(word.lower()[:100], by_case, n=1):
         return f"Did you mean `{by_case[close[0]]}`?"
-    return f"Known {kind}: {listed(by_case.values(), most=16) or 'none'}."
+    names = (f"{name} (restricted)" if name in restricted else name for name in by_case.values())
+    return f"Known {kind}: {listed(names, most=16) or 'none'}."
 
 
 def is_slip(word: str, meant: str) -> bool:

@@ -43,7 +43,8 @@ def advice(pool: Pool, framework: catalog.Framework = catalog.TORCH, env: Enviro
         doubt.append(
             f"Not judged for this advice, since the catalog has no builds for Arm or AMD: {described(others)}."
         )
-    which = "the GPUs that could be judged" if doubt else "every GPU"
+    which = "the NVIDIA GPUs in x86 hosts" if others else "the GPUs" if unknown else "every GPU"
+    which += " whose capability and driver are known" if unknown else ""
     if not judged:
         if driverless := [gpu for gpu in gpus if gpu.capability]:
             doubt.append(scheduler_of(pool).how_to_read_driver(pool, driverless[0].host))

@@ -49,7 +49,8 @@ def _fix(build: catalog.Build, verdict: compat.Verdict, trace: Trace) -> str:
     if verdict.code == Code.OLD_DRIVER and build.framework == catalog.NGC:
         return "Choose an earlier release, unless NVIDIA's forward compatibility is known to work on these nodes."
     if build.framework in catalog.FRAMEWORKS:
-        return trace.context.cache.call(advice, trace.pool, build.framework).partition("\nNot judged")[0]
+        pinning = next((env for env in trace.pool.environments if env.build_of(build.framework)), None)
+        return trace.context.cache.call(advice, trace.pool, build.framework, pinning).partition("\nNot judged")[0]
     return "Choose another version, or keep the job to the GPUs on which this one runs."
 
 

@@ -1,6 +1,7 @@
 """Applies the rules to examples and documents. Every command, and the plugin, checks through this module."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -135,13 +136,20 @@ def check_examples(context: Context, inquiry: Inquiry | None = None) -> Report:
     return _ExampleChecker(context, inquiry).check()
 
 
+def _has_one_spelling(finding: Finding, document: Document) -> bool:
+    """A line that has both `K80` and `k80` names a GPU as well as a partition."""
+    line = "".join(document.lines[finding.line - 1 : finding.line])
+    return len(set(re.findall(re.escape(finding.subject), line, re.IGNORECASE))) < 2
+
+
 def _check_words(text: Text) -> list[Finding]:
     """A text that tells of the past may name what is gone. "The k80 partition" is one mistake, and not also a GPU."""
     document = text.document
     content = document.path, document.lines, document.is_template, list(map(str, text.pools))
     findings = text.cache.check(content, lambda: [each for check in rules.TEXT_RULES for each in check(text)])
     past = lines_about_the_past(document.prose) if findings else set()
-    names = {(each.line, catalog.designation_of(each.subject)) for each in findings if each.code in _GONE_NAMES}
+    gone = (each for each in findings if each.code in _GONE_NAMES and _has_one_spelling(each, document))
+    names = {(each.line, catalog.designation_of(each.subject)) for each in gone}
     return [
         each
         for each in findings

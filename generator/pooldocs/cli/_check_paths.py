@@ -169,6 +169,8 @@ def check_paths(paths: Sequence[Path], options: Options) -> tuple[list[Finding],
     stopping = errors(in_site)  # these stop the build, so no baseline excuses them
     findings = sorted({*report.findings, *in_site} - set(stopping))
     findings, notes = _with_baseline(findings, docs, options)
+    if any(each.code == Code.BAD_REQUEST for each in errors(findings)):
+        notes.append("A request with a `bad-request` error may have further faults, so check it again afterwards.")
     for pattern in (each for each in options.exclude if each in docs.reading.unused_patterns and each[:1] != "!"):
         notes.append(f"`--exclude {pattern}` matches nothing. Patterns are relative to {docs.base}.")
     for pattern in (each for each in docs.reading.unused_patterns if each not in options.exclude and each[:1] != "!"):

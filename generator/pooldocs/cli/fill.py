@@ -53,7 +53,7 @@ def command(paths: tuple[Path, ...], inventory_path: Path | None) -> None:
             write_tables(docs.start / document.path, document, stale)
             click.echo(f"Wrote {counted(len(stale), 'table')} in {document.path}.")
     if count := sum(map(len, wanted.values())):
-        click.echo(f"{counted(count, 'table is', 'tables are').capitalize()} up to date.")
+        click.echo(f"All marked tables are now up to date: {counted(count)} in all.")
     else:
         click.echo("No page here has a comment such as `pooldocs: table partitions`.")
     if unread := errors(docs.reading.findings):

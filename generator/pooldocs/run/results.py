@@ -7,11 +7,15 @@ from typing import Literal
 
 from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
+from pooldocs.base.regex import regex
+from pooldocs.base.wording import listed
 from pooldocs.run.script_errors import line_in_a_script
 from pooldocs.tutorial import Run, Save, Scope, Walk
 from pooldocs.tutorial.records import Facts, RecordKind
 from pooldocs.tutorial.steps import NEXT_BLOCK
 
+_SOMETHING_IS_MISSING = regex(r"No such file|No module named|EnvironmentNameNotFound|Not a conda environment")
+_MAKES_AN_ENVIRONMENT = regex(r"pip install|apptainer (?:pull|build)")
 _SHOWN_LINES = 40
 _SCRIPT_FAILURE = re.compile(r"_script: line (\d{1,6}): ")  # from bash, about the scheduler's copy of a batch script
 _TYPED_FAILURE = re.compile(r"^This ended with status \d+: (.+)", re.MULTILINE)  # from terminal.py
@@ -56,11 +60,26 @@ class Result:
         typed = [line for line in action.text.splitlines() if line.strip() and NEXT_BLOCK not in line]
         command = typed if isinstance(action, Run) else [f"(save {action.snippet.name})"]
         details = [f"Command, on {host}:", *_indented(command), "Output:", *_indented(lines)]
+        details += self._advice_on_environments(step.output)
         message = f"For {self.walk.name}, {self.problem}"
         in_job_file = _SCRIPT_FAILURE.search(step.output) if self.walk.inputs else None
         in_script = line_in_a_script(step.output, self.walk) if self.walk.is_plain else None
         line = in_script or (int(in_job_file[1]) if in_job_file else _line_of(action, failed_command, step.output))
         self.finding = Finding(Code.STEP_FAILED, action.file, line, message, "\n".join(details))
+
+    def _advice_on_environments(self, output: str) -> list[str]:
+        """Say how to get a personal environment, if its absence may be why a step has failed."""
+        names = listed(env for env in self.walk.environments if env.launch.own)
+        if not (names and _SOMETHING_IS_MISSING.search(output)):
+            return []
+        if self.kind == "live":
+            return [f"A live run does not make the environment {names}. If this account lacks it, make it once."]
+        if _MAKES_AN_ENVIRONMENT.search(self.walk.text):
+            return []
+        return [
+            f"Each user makes their own environment {names}, and a rehearsal starts without it.",
+            'In a template, put {% include "gpu/making.md" %} before this step.',
+        ]
 
     def redact(self, redactor: Callable[[str], str]) -> None:
         """Remove private names.

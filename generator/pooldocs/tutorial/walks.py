@@ -113,6 +113,11 @@ class Walk:
         stated = [action.env for action in actions if action.env_is_stated]
         return [env for env in self.pool.environments if env in stated or self.names(env, text)]
 
+    def imports(self, module: str) -> bool:
+        """Return whether a step that every rehearsal takes imports this Python module."""
+        earlier = r"(?:[\w.]+(?: +as +\w+)? *, *)*"
+        return bool(re.search(rf"(?i)\b(?:import +{earlier}|from +){re.escape(module)}\b", self.lesson_text))
+
     def names(self, env: Environment, text: str) -> bool:
         """Return whether a text may activate an environment. `/apps/envs/a` is not mistaken for `~/envs/a`."""
         for other in self.pool.environments if env.launch.own else ():

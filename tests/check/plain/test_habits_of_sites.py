@@ -77,7 +77,10 @@ def test_the_fix_names_the_option_that_was_meant(tree, option, advice):
 
 
 def test_a_job_with_a_gpu_is_only_advised_to_take_a_partition_with_gpus(tree):
-    assert "Known partitions with GPUs: gpu and owners." in messages(tree, script("-p batchg", "--gres=gpu:1"))[0]
+    assert (
+        "Known partitions with GPUs: gpu and owners (restricted)."
+        in messages(tree, script("-p batchg", "--gres=gpu:1"))[0]
+    )
 
 
 def test_a_missing_hyphen_is_not_blamed_for_another_mistake_on_its_line(tree):

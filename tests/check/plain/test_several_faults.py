@@ -53,7 +53,7 @@ def test_a_job_with_the_wrong_qos_is_held_to_those_that_the_partition_takes(tree
         ("-p a100 -q gpu-day --gres=gpu:gh200:1", "partition a100 has GPUs of type gh200", None),  # It is closed.
         ("-p a100 -q gpu-day --gres=gpu:1 -w l1", None, "l40"),
         ("-p a100 -q cpu-day --gres=gpu:1", None, None),  # The partition is right, and the QOS is wrong.
-        ("-p cpu -q cpu-day --mem=9000G", None, None),
+        ("-p cpu -q cpu-day --mem=500G", None, None),  # Only GPU nodes have so much.
     ],
 )
 def test_a_job_in_the_wrong_partition_is_told_the_right_one(tree, options, missing, fits):
@@ -72,6 +72,24 @@ def test_the_right_partition_is_also_named_on_a_cluster_without_qos(tree, time, 
     output = tree.pooldocs("check", "job.sbatch").output
     assert "No node of partition batch" in output
     assert ("fits partition gpu" in output) == is_told
+
+
+@pytest.mark.parametrize(
+    ("line", "codes"),
+    [
+        ("Use the k80 partition.", ["stale-partition"]),
+        ("Ask for a Tesla K80 GPU. Short tests go to the k80 partition.", ["stale-model", "stale-partition"]),
+    ],
+)
+def test_a_gpu_and_the_partition_that_is_named_after_it(tree, found, line, codes):
+    tree.write({"inventory.yml": (SITES / "centre.yml").read_text()})
+    assert sorted(code for _, code in found(f"{line}\n")) == codes
+
+
+@pytest.mark.parametrize(("option", "is_told"), [("--cpu-per-task=2", True), ("--gres=gpu:k80:1", False)])
+def test_the_report_says_that_a_malformed_request_may_hide_faults(tree, option, is_told):
+    output = tree.write({"job.sbatch": f"#!/bin/bash\n#SBATCH {option}\nhostname\n"}).pooldocs("check", ".").output
+    assert ("may have further faults" in output) == is_told
 
 
 def test_the_report_counts_the_findings_that_comments_hide(tree):

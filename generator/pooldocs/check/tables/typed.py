@@ -11,7 +11,7 @@ MAX_CELLS = 5_000  # a larger table was neither typed nor read by a person
 def how_to_correct(table: Table) -> str:
     if table.is_output:
         return "Run the command again, and paste its new output."
-    return "Correct the row, or let `pooldocs fill` write this table from the inventory."
+    return "Correct the row. `pooldocs fill` can also write a table of its own from the inventory."
 
 
 def typed_tables(text: Text) -> list[Table]:

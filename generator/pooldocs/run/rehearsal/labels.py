@@ -14,6 +14,7 @@ from pooldocs.run.rehearsal.site_software import SiteSoftware
 from pooldocs.run.rehearsal.stand_in import StandIn
 from pooldocs.tutorial import Walk
 
+_STARTS_PYTHON = re.compile(r"\b(?:python[\d.]*|torchrun) ")
 _PROGRAMS = {
     jupyter.INSTALLS: "real JupyterLab",
     ssh.CONNECTS: "real SSH",
@@ -21,12 +22,8 @@ _PROGRAMS = {
 }
 
 
-def _imports(text: str, framework: catalog.Framework) -> bool:
-    return bool(re.search(rf"\b(?:import|from) {framework.name}\b", text))
-
-
-def _parts(source: EnvironmentSource, text: str) -> Iterator[str]:
-    launch, is_found = source.env.launch, isinstance(source, LocalEnvironment)
+def _parts(source: EnvironmentSource, walk: Walk) -> Iterator[str]:
+    launch, is_found, text = source.env.launch, isinstance(source, LocalEnvironment), walk.lesson_text
     if launch.modules and LOADS.search(text):
         yield "real Lmod with copies of the modules' settings" if is_found else "real Lmod with stand-in modules"
     if launch.kind == "image":
@@ -40,7 +37,7 @@ def _parts(source: EnvironmentSource, text: str) -> Iterator[str]:
     if launch.own and launch.kind != "image" and "pip install" in text:
         yield "real pip with stand-ins for the wheels"
     for build in source.env.builds if isinstance(source, StandIn) else ():
-        if build.framework != catalog.TORCH and _imports(text, build.framework):
+        if build.framework != catalog.TORCH and walk.imports(build.framework.name):
             yield f"real {build.framework} {build.release} on the CPU"
 
 
@@ -50,7 +47,7 @@ def _named(walk: Walk) -> list[Environment]:
 
 def software_of(walk: Walk, sources: EnvironmentSources) -> list[str]:
     text = walk.lesson_text
-    parts = [part for env in _named(walk) for part in _parts(sources.of(env), text)]
+    parts = [part for env in _named(walk) for part in _parts(sources.of(env), walk)]
     own = SiteSoftware(walk.pool, [walk], sources)
     parts += [f"the real {listed([*own.real, *own.real_tools])}"] if own.real or own.real_tools else []
     parts += [f"an empty stand-in for the module {name}" for name in own.stand_ins]
@@ -69,6 +66,10 @@ def _build(source: EnvironmentSource, pin: catalog.Build) -> str:
 
 
 def ran_with(walk: Walk, sources: EnvironmentSources) -> str:
-    """Return which build was used for each framework that the walk's steps import."""
-    used = [(env, pin) for env in _named(walk) for pin in env.builds if _imports(walk.lesson_text, pin.framework)]
+    """Return which build was used for each framework that the walk's steps import.
+
+    Python may also import one through another package, so a walk that starts it and imports none has them all."""
+    pins = [(env, pin) for env in _named(walk) for pin in env.builds]
+    used = [(env, pin) for env, pin in pins if walk.imports(pin.framework.name)]
+    used = used or (pins if _STARTS_PYTHON.search(walk.lesson_text) else [])
     return listed(_build(sources.of(env), pin) for env, pin in used)

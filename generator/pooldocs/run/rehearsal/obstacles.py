@@ -39,8 +39,7 @@ def _container_obstacle(walk: Walk) -> str:
 
 
 def _is_imported(requirement: str, walk: Walk) -> bool:
-    name = Requirement(requirement).name.replace("-", "_")
-    return bool(re.search(rf"(?i)\b(?:import|from) {re.escape(name)}\b", walk.lesson_text))
+    return walk.imports(Requirement(requirement).name.replace("-", "_"))
 
 
 def _absent_program(walk: Walk, sources: EnvironmentSources) -> str:
@@ -54,7 +53,7 @@ def _absent_program(walk: Walk, sources: EnvironmentSources) -> str:
 
 
 def _lacks_torch(walk: Walk, sources: EnvironmentSources) -> bool:
-    if "import torch" not in walk.text or host_mounts("torch"):
+    if not walk.imports("torch") or host_mounts("torch"):
         return False
     with suppress(NoAnswer):  # the walk reports that itself
         return not walk.environments or any(isinstance(sources.of(env), StandIn) for env in walk.environments)

@@ -228,8 +228,12 @@ def _missing_nodes(matcher: _Matcher) -> str:
 
 
 def _other_partitions_that_fit(matcher: _Matcher) -> list[str]:
+    """A job without GPUs is not sent to a partition that has some."""
     pool, policy = matcher.pool, matcher.policy
-    names = [each.name for each in pool.usable_partitions if is_within_limits(policy, each)]
+    reserved = () if matcher.request.gpus else matcher.option_findings.partitions_with_gpus()
+    names = [
+        each.name for each in pool.usable_partitions if each.name not in reserved and is_within_limits(policy, each)
+    ]
     return list(filter(_Matcher(matcher.request, pool, Match(), names).has_nodes_in, names)) if names else []
 
 

@@ -6,6 +6,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.wording import as_sentence, listed, slug, suggestion
 from pooldocs.pool import catalog
+from pooldocs.pool.inventory.hardware import FOR_OWNERS
 from pooldocs.schedulers.slurm.nodes import find_node, job_options, known_features, needs_account, stated_values
 from pooldocs.schedulers.slurm.options import options_of, shown
 from pooldocs.schedulers.slurm.policy import Policy
@@ -34,7 +35,7 @@ class OptionFindings:
     def unchecked(self, option: str, why: str, fix: str, kind: str = "not-in-inventory") -> Finding:
         return self.finding(Code.NOT_CHECKED, option, kind, f"`--{option}` is not checked: {why}.", fix)
 
-    def _partitions_with_gpus(self) -> list[str]:
+    def partitions_with_gpus(self) -> list[str]:
         return sorted({name for alike in self.pool.identical_hosts if alike[0].cards for name in alike[0].partitions})
 
     def _types_in_own_partitions(self) -> list[str]:
@@ -42,14 +43,23 @@ class OptionFindings:
         hosts = (alike[0] for alike in self.pool.identical_hosts if asked.intersection(alike[0].partitions))
         return [gpu.gres for host in hosts for gpu in host.cards if gpu.gres]
 
+    def _closed(self, noun: str, known: Collection[str]) -> set[str]:
+        """Return the names that ordinary users cannot ask for."""
+        if noun == "GPU type":
+            return set(known) - {kind.gpu.gres for kind in self.pool.kinds if kind.gpu.exclude != FOR_OWNERS}
+        if noun == "QOS":
+            return {each.name for each in self.pool.qos if not each.members}
+        return {each.name for each in self.pool.partitions if noun == "partition" and not each.members}
+
     def _unknown_name(self, option: str, noun: str, name: str, known: Collection[str]) -> Finding:
         plural = "names" if noun == "QOS" else f"{noun}s"
         is_a_real_gpu = noun == "GPU type" and catalog.designation_of(name)
-        advice = suggestion(name, known, plural)
+        closed = self._closed(noun, known)
+        advice = suggestion(name, known, plural, closed)
         if is_a_real_gpu:
-            advice = _types_in_place_of(name, known, self._types_in_own_partitions())
-        if noun == "partition" and self.request.gpus and (with_gpus := self._partitions_with_gpus()):
-            advice = suggestion(name, with_gpus, "partitions with GPUs")
+            advice = _types_in_place_of(name, known, self._types_in_own_partitions(), closed)
+        if noun == "partition" and self.request.gpus and (with_gpus := self.partitions_with_gpus()):
+            advice = suggestion(name, with_gpus, "partitions with GPUs", closed)
         retired = {"partition": self.pool.retired.partitions, "QOS": self.pool.retired.qos}.get(noun, ())
         message = f"Pool {self.pool.name} has no {noun} {shown(name)}{' any more' * (name in retired)}. {advice}"
         kind = f"unknown-{slug(noun)}"
@@ -157,9 +167,11 @@ class OptionFindings:
             yield from check()
 
 
-def _types_in_place_of(name: str, known: Collection[str], within_reach: Collection[str]) -> str:
+def _types_in_place_of(
+    name: str, known: Collection[str], within_reach: Collection[str], closed: Collection[str]
+) -> str:
     """Suggest only longer or shorter names of the same GPU. `v100` is no misspelling of `mi100`."""
     alike = [each for each in known if each.lower() in name.lower() or name.lower() in each.lower()]
     reachable = [each for each in alike if each in within_reach]
     variants = [f"`{each}`" for each in reachable or alike]
-    return f"Did you mean {listed(variants, 'or', most=4)}?" if variants else suggestion("", known, "GPU types")
+    return f"Did you mean {listed(variants, 'or', most=4)}?" if variants else suggestion("", known, "GPU types", closed)

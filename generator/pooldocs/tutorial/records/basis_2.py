@@ -110,7 +110,8 @@ def changed_snippets(walk: Walk, record: Record, basis_of: Callable[[Step], str]
     then = {step.basis: step.snippet or "" for step in record.steps if step.basis}
     now = {basis_of(step): action.snippet.path for step in _reached(walk, record) if (action := action_of(step))}
     differing = [path for basis, path in now.items() if basis not in then]
-    return list(dict.fromkeys([*differing, *(path for basis, path in then.items() if basis not in now)]))
+    kept = set(map(basis_of, _taken(walk, record.scope).values()))  # a new step may have pushed one past a failure
+    return list(dict.fromkeys([*differing, *(path for basis, path in then.items() if basis not in kept)]))
 
 
 def recorded_steps(walk: Walk, record: Record) -> dict[int, StepRecord]:
