@@ -156,6 +156,15 @@ def test_a_container_that_cannot_be_had_gives_no_answer(site, script, why):
     assert (why in found, bool(found)) == (True, bool(why))
 
 
+def test_a_command_after_the_start_of_python_is_told_how_to_be_reached(site):
+    files = {"docs/index.md": '{{ save("a.sh.j2") }}', "inventory.yml": lab("slurm", e=LAUNCHES["shared venv"])}
+    site.write({**files, "snippets/a.sh.j2": "#!/bin/bash\n{{ env.launch.start }} -V\nls\n"})
+    (finding,) = site.open().findings
+    mended = finding.fix.partition("\n")[2].replace("PROGRAM.py", "-V")
+    assert site.write({"snippets/a.sh.j2": f"#!/bin/bash\n{mended}\nls\n"}).codes() == []
+    assert site.open().walks[0].text.endswith("python -V\nls\n")
+
+
 def texts_of(site, inventory):
     """Return what the series has its reader save and run, by the snippet's name."""
     opened = site.with_packaged_series(inventory).open()

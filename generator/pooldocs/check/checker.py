@@ -38,12 +38,14 @@ class Report:
     jobs: list[Job] = field(default_factory=list)  # each request, as the likeliest pool sees it
     doubts: list[str] = field(default_factory=list)  # sentences that say what the inventory lacks to judge more
     unknown_builds: list[Finding] = field(default_factory=list)  # They are told in notes, since no page is at fault.
+    unjudged: list[Finding] = field(default_factory=list)  # doubts about one request, which also become notes
     allowed: int = 0  # how many findings a comment in the docs hides
 
     def add(self, other: "Report") -> None:
         self.findings += other.findings
         self.jobs += other.jobs
         self.doubts += other.doubts
+        self.unjudged += other.unjudged
         self.unknown_builds += other.unknown_builds
 
 
@@ -124,7 +126,7 @@ class _ExampleChecker:
         pools = likeliest_pools(findings)
         job = jobs[pools[0]]
         self._report.jobs.append(job)
-        self._report.doubts += rules.request.doubts(job)
+        self._report.unjudged += (self._in_its_file(each, job.example) for each in rules.request.doubts(job))
         yield from (_naming_allow(naming_all_pools(finding, list(jobs))) for finding in findings[job.pool])
         # A request without jobs only submits a file, which is an example of its own.
         if self._inquiry and (job.match.jobs or job.example.has_blanks):

@@ -13,6 +13,7 @@ from pooldocs.base.cache import Cache
 from pooldocs.base.codes import Code
 from pooldocs.base.files import read_text
 from pooldocs.base.findings import BadInput, Finding, errors
+from pooldocs.base.grouping import grouped
 from pooldocs.base.wording import counted, listed
 from pooldocs.check.asking import Inquiry
 from pooldocs.check.baseline import Baseline
@@ -60,6 +61,14 @@ def _is_ours(path: Path) -> bool:
     return "pools" in read_text(path, str(path), MAX_SIZE).lower()
 
 
+def _at_their_places(doubts: Sequence[Finding]) -> Iterator[str]:
+    """Yield each doubt once, at the first request that raises it."""
+    for same in grouped(doubts, lambda doubt: doubt.explanation):
+        first, *others = dict.fromkeys(f"{each.file}:{each.line}" for each in same)
+        place = f"{first} and {counted(len(others), 'more place')}" if others else first
+        yield f"{place}: {' '.join(same[0].explanation.splitlines())}"
+
+
 def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Iterator[str]:
     """Yield sentences that say what was and was not checked."""
     if report.jobs or not reading.rendered or not all(document.is_template for document in reading.documents):
@@ -96,7 +105,7 @@ def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Ite
     if pools and not with_list and any("module load " in example.text for example in examples):
         fix = "To add one, run `pooldocs sync --write` on the cluster."
         yield f"The inventory has no list of modules, so most modules are not checked. {fix}"
-    doubts = list(dict.fromkeys(report.doubts))
+    doubts = [*dict.fromkeys(report.doubts), *_at_their_places(report.unjudged)]
     yield from doubts[:_MOST_DOUBTS]
     if len(doubts) > _MOST_DOUBTS:
         yield f"The inventory lacks what {counted(len(doubts) - _MOST_DOUBTS, 'more condition')} would need."

@@ -1,5 +1,6 @@
 """Tells the author which records are out of date, and whether a new release of the series is why."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -72,6 +73,12 @@ def _cause(
     return f"The steps differ in {listed(differing, most=4) or 'their order'}, after an edit of this site.", False
 
 
+def _is_alone_out_of_date(walk: Walk, page: Page, records: Records) -> bool:
+    """Tell whether the page has test runs for other GPU models, and none of those has an expired record."""
+    others = [each for each in page.walks if each.model != walk.model]
+    return bool(others) and not any(status_of(each, records).expired for each in others)
+
+
 def expired_records(
     pages: Sequence[Page], records: Records, sources: Sources, inventory: Inventory, lock: series.Lock | None
 ) -> Iterator[Finding]:
@@ -83,6 +90,8 @@ def expired_records(
                 why, is_release = _cause(page, walk, record, sources, inventory, lock)
             message = f"The {record.kind} record of {walk.name} is out of date: the {listed(changed)} changed. {why}"
             options = "--live --record" if record.kind == "live" else "--record"
+            if walk.model and _is_alone_out_of_date(walk, page, records):
+                options += f" --model {shlex.quote(walk.model.name)}"
             fix = f"Run `pooldocs test {options} {walk.page}`."
             is_excused = is_release and _CHANGES_IN_A_PAGE.issuperset(changed)
             file = record_file(walk, record.kind)

@@ -92,6 +92,20 @@ def test_the_report_says_that_a_malformed_request_may_hide_faults(tree, option, 
     assert ("may have further faults" in output) == is_told
 
 
+@pytest.mark.parametrize("other", ["", "--exclusive", "--gres=gpu:9", "--constraint=x --gres=gpu:k80:1"])
+@pytest.mark.parametrize(("qos", "times"), [("gpu-week", 1), ("gpu-day", 0)])
+def test_a_qos_that_the_partition_refuses_is_named_once_whatever_else_is_wrong(tree, other, qos, times):
+    tree.write({"inventory.yml": (SITES / "centre.yml").read_text()})
+    tree.write({"job.sbatch": f"#!/bin/bash\n#SBATCH -p h200 -q {qos} -N1 -t 10 {other}\nhostname\n"})
+    assert tree.pooldocs("check", "job.sbatch").output.count("partition h200 does not admit") == times
+
+
+def test_a_note_about_a_request_names_its_place(tree):
+    example = "```sh\nsinteractive -p l40 --gres=gpu:1 -N1 -t 10\n```\n"
+    tree.write({"inventory.yml": (SITES / "centre.yml").read_text(), "a.md": f"# A\n\n{example}\n{example}"})
+    assert "a.md:4 and one more place: Whether this job can start" in tree.pooldocs("check", "a.md").output
+
+
 def test_the_report_counts_the_findings_that_comments_hide(tree):
     example = "`srun -p gpu --gres=gpu:k80:1 true`\n\n"
     allowed = f"<!-- pooldocs: allow no-match -->\n{example}"

@@ -26,10 +26,10 @@ def check(job: Job) -> Iterator[Finding]:
     return (finding for finding in job.match.findings if _is_mistake(finding, job))
 
 
-def doubts(job: Job) -> Iterator[str]:
-    """Yield a sentence for each fact that the inventory lacks to judge the request, where `check` is quiet."""
+def doubts(job: Job) -> Iterator[Finding]:
+    """Yield a finding for each fact that the inventory lacks to judge the request, where `check` is quiet."""
     for finding in job.match.findings if job.example.has_blanks else ():
         is_about_inventory = finding.once or finding.kind == "not-in-inventory"
         is_settled = finding.subject == "account" or (finding.subject, job.match.cluster) == ("clusters", job.pool.name)
         if (is_about_inventory and job.pool.hosts and not is_settled) or finding.code == Code.NO_BINDINGS:
-            yield finding.explanation.replace("\n", " ")
+            yield finding

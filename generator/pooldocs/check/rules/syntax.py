@@ -23,6 +23,10 @@ from pooldocs.tutorial import Example
 # A snippet is one step of many in a shell, so ShellCheck cannot follow its variables, its `cd` or what it sources.
 # A loop over the inventory may well run once.
 _NOT_FOR_A_STEP = "SC2034,SC2043,SC2154,SC2164,SC1090,SC1091"
+_AFTER_START = (
+    "`env.launch.start` ends with `exec`, so no later line runs. To go on after Python, write these two lines:\n"
+    "{{ env.launch.prepare }}\n{{ env.launch.python_in_job() }} PROGRAM.py"
+)
 
 
 class Complaint(NamedTuple):
@@ -102,7 +106,8 @@ def _findings(example: Example, complaints: list[Complaint]) -> Iterator[Finding
         yield Finding(Code.SYNTAX, example.file, example.source_line(first.line), first.message, shown)
         return
     for complaint in complaints:
-        yield Finding(Code.SHELLCHECK, example.file, example.source_line(complaint.line), complaint.message)
+        fix = _AFTER_START if complaint.message.startswith("SC2093:") and example.file.endswith(".j2") else ""
+        yield Finding(Code.SHELLCHECK, example.file, example.source_line(complaint.line), complaint.message, fix)
 
 
 def check(examples: Sequence[Example], cache: Cache) -> Iterator[Finding]:

@@ -210,7 +210,11 @@ class Rehearsal(Target):
     def _logs(self) -> str:
         command = f"bash {INSIDE}/scheduler/logs.sh"
         logs = {machine.name: self.on(machine.name, command) for machine in self.machines[:8]}
-        return "".join(f"\nDaemons on {name}:\n{log}" for name, log in logs.items() if log.strip())
+        return "".join(
+            f"\nThe scheduler's log on {name}, which may be unrelated:\n{log}"
+            for name, log in logs.items()
+            if log.strip()
+        )
 
     def plan(self, walk: Walk, action: Save | Run) -> list[tuple[str, str]]:
         place = action.place

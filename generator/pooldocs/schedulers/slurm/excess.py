@@ -35,10 +35,20 @@ def is_within_limits(policy: Policy, partition: Partition) -> bool:
     return any(not any(broken_limits(policy.needs, partition, qos)) for qos in choices or [None])
 
 
+def _wrong_qos(policy: Policy, partitions: list[Partition | None], told: Collection[str]) -> Iterator[str]:
+    """Yield a sentence if the job names a QOS of the pool that none of its partitions admits."""
+    named = [name for name in policy.request.qos if policy.pool.find_qos(name)]
+    is_refused = (each and not each.forced_qos and not any(map(each.admits_qos, named)) for each in partitions)
+    if named and partitions and all(is_refused) and (why := policy.refusal(partitions[0])) and why not in told:
+        yield f"Also, {why}."
+
+
 def excesses(policy: Policy, asked: Collection[str], told: Collection[str]) -> Iterator[str]:
     """Yield a sentence for each amount that no QOS allows or no node has, in any partition that the job asks for."""
     pool, needs = policy.pool, policy.needs
-    partitions = [each for each in pool.partitions if each.name in asked or not asked] if pool.partitions else [None]
+    wanted: list[Partition | None] = [each for each in pool.partitions if each.name in asked or not asked]
+    partitions: list[Partition | None] = wanted if pool.partitions else [None]
+    yield from _wrong_qos(policy, partitions, told)
     routes = ((partition, qos) for partition in partitions for qos in _qos_once_mended(policy, partition))
     yield from _in_every((broken_limits(needs, *route) for route in routes), told)
     hosts = (alike[0] for alike in pool.identical_hosts)
