@@ -174,6 +174,12 @@ def test_a_named_environment_is_the_snippets_env_and_fence(site):
         ("-p new -G 1", f"APPTAINER_NV=1 apptainer exec /images/new.sif {CUDA}", []),
         ("-p new -G 1", f'apptainer exec "$OPTIONS" /images/new.sif {CUDA}', []),
         ("-p new -G 1", "apptainer exec /images/new.sif ls", []),
+        ("-p new -G 1", "apptainer exec PyTorch.sif python -V", ["no-nv"]),
+        ("-p new -G 1", "apptainer run docker://registry.example/ml/tensorflow:2", ["no-nv"]),
+        ("-p new -G 1", "apptainer exec --nv pytorch.sif python -V", []),
+        ("-p new -G 1", "apptainer exec pytorch-cpu.sif python -V", []),
+        ("-p new -G 1", "apptainer exec /torch/ajax.sif python -V", []),
+        ("-p new", "apptainer exec pytorch.sif python -V", []),
         ("-p new", "apptainer exec /images/new.sif python -V", []),
     ],
 )

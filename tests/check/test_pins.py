@@ -13,7 +13,7 @@ def test_a_bad_pin_names_the_cards_the_hosts_and_builds_that_fit():
     assert str(finding) == (
         "inventory.yml:10: error [no-kernel] torch 2.8.0+cu128 has no code for NVIDIA GeForce GTX 1080 (6.1) on gpu-a"
         " and NVIDIA TITAN X (Pascal) (6.1) on gpu-a.\n"
-        "  Builds that run on every GPU: 2.8.0+cu126 (the pinned release), 2.14.1+cu126 (newest)."
+        "  Builds that run on every GPU: 2.8.0+cu126 (the same release as the pin), 2.14.1+cu126 (newest)."
     )
 
 

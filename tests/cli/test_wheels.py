@@ -56,7 +56,7 @@ def test_another_framework(site):
 
 def test_the_recommendation_comes_first_and_the_catalog_only_when_asked(site):
     lines = site.pooldocs("wheels").output.splitlines()
-    assert lines[0] == "Builds that run on every GPU: 2.8.0+cu126 (the pinned release), 2.14.1+cu126 (newest)."
+    assert lines[0] == "Builds that run on every GPU: 2.8.0+cu126 (pinned in the inventory), 2.14.1+cu126 (newest)."
     assert len(lines) < 20
 
 

@@ -52,6 +52,10 @@ def advice(pool: Pool, framework: catalog.Framework = catalog.TORCH, env: Enviro
     pinned = env.build_of(framework) if env else None
     python = env.python_version if env else None
     if builds := compat.alternatives(gpus, pinned.release if pinned else "", python, framework):
+        if pinned in builds:
+            builds = {pinned: "pinned in the inventory"} | {
+                each: why for each, why in builds.items() if why == "newest"
+            }
         named = ", ".join(f"{pin_of(build)} ({why})" for build, why in builds.items())
         return "\n".join([f"Builds that run on {which}: {named}.", *doubt])
     plan, unserved = compat.cover(gpus, python, framework)

@@ -42,7 +42,7 @@ def alternatives(
     """Return builds that run on all these GPUs, each with its reason: the same release first, then the newest."""
     for_each = [_fitting(gpu, python, framework) for gpu in gpus if gpu.capability]
     fitting = [build for build in _candidates(framework) if all(build in builds for builds in for_each)]
-    named = {build: "the pinned release" for build in fitting if build.release == release}
+    named = {build: "the same release as the pin" for build in fitting if build.release == release}
     if fitting:
         named.setdefault(fitting[0], "newest")
     return named
