@@ -90,6 +90,8 @@ def test_a_module_that_is_gone_is_an_error_that_names_the_nearest(site, word, ne
                 "cp template /lab/modulefiles/mine/1.0",
                 "nano ~/privatemodules/mine/1.0.lua",
                 "mkdir -p $HOME/.modules",
+                "echo text > ~/modulefiles/mine/1.0.lua",
+                'cat >"$HOME/privatemodules/mine/1.0" <<END\ntext\nEND',
             )
         ],
         ("source /etc/profile.d/modules.sh\nmodule load mine/1.0", [GONE]),

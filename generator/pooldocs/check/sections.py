@@ -15,7 +15,8 @@ _STILL_HOLDS = regex(r"(?i)\b(?:updated|as of|since|modified|revised|reviewed)\b
 _ENTRIES_OF_A_LOG = 3
 WAS_RETIRED = regex(
     r"retired|decommission|phased out|end.of.life|no longer (?:(?:be )?available|exists?|in service|offered)"
-    r"|\b(?:was|were|been|being) (?:\w+ )?(?:removed|replaced|renamed|shut down)",
+    r"|\b(?:was|were|been|being) (?:\w+ )?(?:removed|replaced|renamed|shut down)"
+    r"|\b(?:is|are) (?:now |long )?gone\b|\bnot exist any ?(?:more|longer)",
     re.IGNORECASE,
 )
 _CALLED_RETIRED = regex(
@@ -24,7 +25,7 @@ _CALLED_RETIRED = regex(
     re.I,
 )
 _INTRODUCES_WHAT_IS_GONE = regex(rf"(?!.*\b(?:use|instead|by|with|replacements?)\b).*(?:{WAS_RETIRED.pattern})", re.I)
-_TITLE_OF_WHAT_IS_GONE = regex(r"(?im)^\W*(?:retired|decommissioned)\b|\bdecommissioning\W*$")
+_TITLE_OF_WHAT_IS_GONE = regex(r"(?im)^\W*(?:retired|decommissioned)\b|\b(?:decommissioning|(?:is|are) gone)\W*$")
 _BULLET = regex(r"\s*[-*+] ")
 _ITEM = regex(r"\s|[-*+|]|\d+\. ")
 _END_OF_SENTENCE = regex(r"[.;!?] ")

@@ -18,7 +18,9 @@ ABOUT_THE_POOL = (Code.NO_MATCH, Code.STALE_MODEL, Code.STALE_PARTITION, Code.ST
 _PARTITION = regex(r"(?:(?:#SBATCH|\bs(?:run|batch|alloc))\b[^\n]{0,200}? -p|--partition)[= ]+(\w[\w.-]*)")
 _NAME = r"(?![CG]PU|HPC|Slurm|SLURM|Linux|The\b)([A-Z]\w{2,40})"
 _ON_A_NAME = regex(rf"\b[Oo]n (?:the )?(?:supercomputer |cluster )?[\[*`]*{_NAME}")
-_A_MACHINE = regex(rf"(?:supercomputer|cluster) [\[*`]*{_NAME}|\b{_NAME}[*`]* (?:supercomputer|cluster)")
+_A_MACHINE = regex(
+    rf"(?:supercomputer|cluster) [\[*`]*{_NAME}|\b{_NAME}[*`]* (?:is an? (?:\w+ )?)?(?:supercomputer|cluster)"
+)
 
 
 def parts_about_other_clusters(document: Document, pools: Sequence[Pool]) -> Iterator[tuple[str, range]]:

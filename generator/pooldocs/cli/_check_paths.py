@@ -29,7 +29,7 @@ if TYPE_CHECKING:  # it imports Jinja, which plain docs do without
     from pooldocs.cli._check_site import SitePart
 
 _WITHOUT_INVENTORY = (
-    "There is no inventory, so only options, submit commands and includes were checked. With one, these are too: "
+    "There is no inventory, so only what holds on every cluster was checked, such as options. With one, these are too: "
     "GPUs, partitions, features, limits, modules and pins.\n"
     "Make it with `pooldocs sync --write` on a host where users submit jobs, or name it with --inventory."
 )

@@ -150,15 +150,20 @@ def _included_files(docs: PlainDocs) -> dict[str, set[str]]:
     return included
 
 
-def _in_docs_folder(site: Site, docs: PlainDocs, inquiry: Inquiry | None) -> list[Finding]:
-    """Check what the authors have typed into their pages. A mistake there is a warning, and stops no build."""
-    findings = docs.judged(site.inventory, inquiry=inquiry).findings
+def _with_typed_text(found: list[Finding], site: Site, docs: PlainDocs, inquiry: Inquiry | None) -> list[Finding]:
+    """Add the mistakes that the authors have typed into their pages, and take out what the baseline excuses.
+
+    Such a mistake is a warning. An error stops the build, so no baseline excuses it."""
+    typed = docs.judged(site.inventory, inquiry=inquiry).findings
+    stopping = errors(found)
+    warnings = _one_per_cause([each for each in found if each.severity != "error"])
+    warnings += (replace(each, lenient=True) for each in typed)
     if baseline := site.sources.settings.baseline:
         try:
-            findings = Baseline(Path(baseline), docs).split(findings)[0]
+            warnings = Baseline(Path(baseline), docs).split(warnings)[0]
         except BadInput as problem:
-            return list(problem.findings)
-    return [*(replace(each, lenient=True) for each in findings), *included_templates(docs)]
+            return [*found, *problem.findings]
+    return [*stopping, *warnings, *included_templates(docs)]
 
 
 def _findings(site: Site, unreadable: list[Finding], cache: Cache, inquiry: Inquiry | None) -> list[Finding]:
@@ -220,7 +225,7 @@ def open_site(
     found = _findings(site, [*damaged, *about_lock], cache, inquiry)
     if with_typed_text:
         docs = plain_docs_of(sources, pages, inventory, cache)
-        found += _in_docs_folder(site, docs, inquiry)
+        found = _with_typed_text(found, site, docs, inquiry)
         site = replace(site, included=_included_files(docs))
     if cache.passed:
         cache.passed.save()

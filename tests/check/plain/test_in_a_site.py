@@ -24,7 +24,7 @@ def test_plain_pages_get_warnings_and_the_site_still_builds(site):
 
 def test_a_baseline_keeps_a_strict_build_going(site):
     site.write({"mkdocs.yml": CONFIG % ", baseline: old.json", "docs/gpu/a.md": "", "docs/index.md": WRONG})
-    assert site.codes() == ["bad-baseline"]
+    assert sorted(site.write({"docs/b.md": "{{ pool.name }}"}).codes()) == ["bad-baseline", "not-rendered"]
     site.pooldocs("check", "docs", "--baseline", "old.json", "--write-baseline")
     assert site.run("mkdocs", "build", "--strict").returncode == 0
     assert site.write({"docs/new.md": WRONG}).codes() == ["no-match"]

@@ -78,6 +78,9 @@ def test_the_right_partition_is_also_named_on_a_cluster_without_qos(tree, time, 
     ("line", "codes"),
     [
         ("Use the k80 partition.", ["stale-partition"]),
+        ("The k80 partition is gone.", []),
+        ("The k80 partition does not exist any more.", []),
+        ("## What is gone\n\n- The k80 partition\n- The host old03", []),
         ("Ask for a Tesla K80 GPU. Short tests go to the k80 partition.", ["stale-model", "stale-partition"]),
     ],
 )
@@ -104,6 +107,28 @@ def test_a_note_about_a_request_names_its_place(tree):
     example = "```sh\nsinteractive -p l40 --gres=gpu:1 -N1 -t 10\n```\n"
     tree.write({"inventory.yml": (SITES / "centre.yml").read_text(), "a.md": f"# A\n\n{example}\n{example}"})
     assert "a.md:4 and one more place: Whether this job can start" in tree.pooldocs("check", "a.md").output
+
+
+def test_a_job_whose_environment_fails_on_all_its_gpus_is_told_the_right_environment(tree):
+    tree.write({"inventory.yml": (SITES / "centre.yml").read_text()})
+    job = (
+        "#!/bin/bash\n#SBATCH -p {} -q gpu-day -N1 -t 9 -G1\nsource /projects/$USER/envs/pytorch/bin/activate\npython\n"
+    )
+    for partitions, is_told in (("mi100", True), ("mi100,l40", False)):
+        output = tree.write({"job.sbatch": job.format(partitions)}).pooldocs("check", "job.sbatch").output
+        assert ("[wrong-card]" in output, "use the environment rocm." in output) == (True, is_told)
+
+
+@pytest.mark.parametrize(("command", "scheduler"), [("qsub -I -q gpu", "PBS or Grid Engine"), ("bsub -n 4 a", "LSF")])
+def test_a_command_of_another_scheduler_gets_a_note(tree, command, scheduler):
+    output = tree.write({"a.md": f"```sh\n{command}\n```\n"}).pooldocs("check", "a.md").output
+    assert f"they are for {scheduler}: the requests at a.md:2" in output
+
+
+@pytest.mark.parametrize("sentence", ["Osprey is a cluster in town.", "Osprey is a national supercomputer."])
+def test_a_part_about_a_named_cluster_is_not_judged(found, sentence):
+    examples = "On Osprey, run:\n\n```sh\nsrun -p alpha hostname\nsrun -p beta hostname\n```\n"
+    assert (found(f"{sentence}\n\n{examples}"), len(found(examples))) == ([], 2)
 
 
 def test_the_report_counts_the_findings_that_comments_hide(tree):

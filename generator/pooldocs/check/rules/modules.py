@@ -22,6 +22,7 @@ _FOR_GPUS = regex(rf"{_FRAMEWORK.pattern}|cuda|cudnn|rocm|gpu", re.IGNORECASE)
 _USUAL_SETUP = regex(r"(?:^/(?:etc|usr/share)/.*|\.?(?:bashrc|(?:bash_)?profile)|(?:conda|mamba|modules|lmod)\.sh)$")
 _MAKES_MODULES = ("eb", "spack", "shpc")
 _WRITES_FILES = ("cp", "mv", "ln", "install", "mkdir", "touch", "tee", "vi", "vim", "nano", "emacs")
+_REDIRECTION = regex(r""" >>? *["']?([^\s"']+)""")
 _FOLDER_OF_MODULES = regex(r"(?i)(?:^|/)\.?(?:my|own|private)?[-_]?module(?:s|[-_]?files)(?:/|$)")
 
 
@@ -45,7 +46,8 @@ def _follows_other_modules(load: Load, trace: Trace) -> bool:
     starts = [start for each in typed for start in each.starts]
     starts += (start for start in trace.starts if start.file != load.file or start.line <= load.line)
     sets_path = "MODULEPATH" in load.before.variables or any("MODULEPATH=" in each.example.text for each in typed)
-    return sets_path or any(map(_may_add_modules, starts))
+    written = (path for each in (*typed, trace) for path in _REDIRECTION.findall(each.example.text))
+    return sets_path or any(map(_may_add_modules, starts)) or any(map(_FOLDER_OF_MODULES.search, written))
 
 
 def _is_meant_otherwise(word: str, trace: Trace) -> bool:

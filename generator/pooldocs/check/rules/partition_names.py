@@ -7,6 +7,7 @@ from pooldocs.base.codes import Code
 from pooldocs.base.findings import Finding
 from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed, suggestion
+from pooldocs.check.allow import how_to_allow
 from pooldocs.check.context import Text
 from pooldocs.check.name_uses import SLURM_COMMAND
 from pooldocs.check.readers.transcripts import SLURM_REFUSAL
@@ -100,5 +101,7 @@ def check(text: Text) -> Iterator[Finding]:
         else:
             named.update(in_table)
     for line, name in sorted(each for each in named if _is_unknown(*each, ours, text)):
-        message, fix = f"This names a partition `{name}`, which {where}.", suggestion(name, known, "partitions")
+        closed = {each for pool in clusters for each in pool.restricted("partition")}
+        message = f"This names a partition `{name}`, which {where}."
+        fix = f"{suggestion(name, known, 'partitions', closed)} {how_to_allow(Code.STALE_PARTITION)}"
         yield Finding(Code.STALE_PARTITION, document.path, line, message, fix, subject=name)

@@ -18,11 +18,22 @@ def _constraint_advice(pool: Pool, env: Environment | None) -> str:
         build = compat.fit(env, pool.kinds[0].gpu).build or env.judged[0]
         return f"That runs on no GPU of this pool. {advice(pool, build.framework)}"
     try:
-        return f"This keeps it where it runs:\n{scheduler_of(pool).request_lines(pool, env, None)}"
+        return f"These lines ask only for GPUs that suit it:\n{scheduler_of(pool).request_lines(pool, env, None)}"
     except Unfenceable as problem:
         return problem.fix
     except NoRoom as problem:
-        return f"No request keeps it where it runs: {problem}."
+        return f"No request can keep it to the GPUs that suit it: {problem}."
+
+
+def _other_environments(job: Job, env: Environment | None) -> str:
+    """If the environment fails on every GPU that the job asks for, the mistake is more likely the environment."""
+    asked = [kind for kind in job.pool.kinds if not set(kind.gpus).isdisjoint(job.match.gpus)]
+    if not env or any(kind in compat.kinds_for(env, job.pool) for kind in asked):
+        return ""
+    others = (each for each in job.pool.environments if each.judged)
+    fitting = [each for each in others if all(kind in compat.kinds_for(each, job.pool) for kind in asked)]
+    advice = f" To keep these GPUs, use the environment {listed(fitting, 'or')}." if fitting else ""
+    return f"It can get no other GPU.{advice}\n"
 
 
 def _reachable_gpus(job: Job) -> set[Gpu]:
@@ -63,4 +74,5 @@ def check(job: Job) -> Iterator[Finding]:
         if wrong := list(_wrong_gpus(job, env))[:4]:
             message = f"This job can land on {'; and on '.join(text for _, text in wrong)}."
             names = ", ".join(name for name, _ in wrong)
-            yield Finding(Code.WRONG_CARD, file, match.line, message, _constraint_advice(pool, env), subject=names)
+            fix = _other_environments(job, env) + _constraint_advice(pool, env)
+            yield Finding(Code.WRONG_CARD, file, match.line, message, fix, subject=names)

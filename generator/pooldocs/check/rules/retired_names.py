@@ -10,6 +10,7 @@ from pooldocs.base.findings import Finding
 from pooldocs.base.grouping import grouped
 from pooldocs.base.regex import regex
 from pooldocs.base.wording import listed, suggestion
+from pooldocs.check.allow import how_to_allow
 from pooldocs.check.context import Text
 from pooldocs.check.name_uses import Use, is_distinctive
 from pooldocs.check.sections import is_about_elsewhere
@@ -200,6 +201,8 @@ def check(text: Text) -> Iterator[Finding]:
         logins = [pool.login for pool in text.pools if pool.login and mention.use.follows_ssh]
         fix = "Name a host that is in service." + (f" Users log in to {listed(logins, 'or')}." if logins else "")
         if kind != "host":
-            fix = suggestion(name, sorted(names.present[kind]), _PLURALS[kind])
+            closed = {each for pool in text.pools for each in pool.restricted(kind)}
+            fix = suggestion(name, sorted(names.present[kind]), _PLURALS[kind], closed)
         code = Code.STALE_PARTITION if kind == "partition" else Code.RETIRED_NAME
+        fix += f" {how_to_allow(code)}"
         yield Finding(code, document.path, line, message, fix, subject=name, kind="" if kind == "partition" else kind)

@@ -40,7 +40,8 @@ def _replaced_by_checks(record: Record, walk: Walk) -> list[str]:
 def _evidence(record: Record, walk: Walk) -> str:
     facts, real = record.facts, f"{scheduler_of(walk.pool).TITLE} {as_text(record.scheduler_version)}"
     if record.kind == "rehearsal":
-        simulated = ", simulated GPU, arithmetic on the CPU" if facts.versions else ", simulated hardware"
+        has_framework = facts.versions or record.ran_with
+        simulated = ", simulated GPU, arithmetic on the CPU" if has_framework else ", simulated hardware"
         lines = (line for step in record.steps for line in step.output if line.startswith(STAND_IN_NOTICE))
         stand_ins = dict.fromkeys(as_text(line[1:].partition(":")[0]) for line in lines)
         details = ", ".join(

@@ -201,6 +201,12 @@ class Pool:
         """The partitions in which an ordinary user's job can start."""
         return [partition for partition in self.partitions if not partition.why_closed]
 
+    def restricted(self, noun: str) -> set[str]:
+        """Return the names of the kind `partition` or `qos` that ordinary users cannot ask for."""
+        if noun == "qos":
+            return {each.name for each in self.qos if not each.members}
+        return {each.name for each in self.partitions if noun == "partition" and not each.members}
+
     @property
     def default_partition(self) -> Partition | None:
         return next((partition for partition in self.partitions if partition.default), None)

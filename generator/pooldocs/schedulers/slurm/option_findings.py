@@ -47,9 +47,7 @@ class OptionFindings:
         """Return the names that ordinary users cannot ask for."""
         if noun == "GPU type":
             return set(known) - {kind.gpu.gres for kind in self.pool.kinds if kind.gpu.exclude != FOR_OWNERS}
-        if noun == "QOS":
-            return {each.name for each in self.pool.qos if not each.members}
-        return {each.name for each in self.pool.partitions if noun == "partition" and not each.members}
+        return self.pool.restricted(noun.lower())
 
     def _unknown_name(self, option: str, noun: str, name: str, known: Collection[str]) -> Finding:
         plural = "names" if noun == "QOS" else f"{noun}s"
