@@ -17,6 +17,12 @@ def built(site, builder="mkdocs", *options):
     return site
 
 
+@pytest.mark.parametrize("text", ["# A\n\n## See the GPUs {#gpus}\n", "# A {#a}\n"])
+def test_a_page_that_only_looks_like_a_template_is_copied(site, text):
+    assert site.write({"docs/a.md": text}).pooldocs("render", "../plain").exit_code == 0
+    assert (site.folder.parent / "plain/docs/a.md").read_text() == text
+
+
 def test_mkdocs_and_zensical_build_the_series_as_the_plugin_does(site):
     site.with_series(records=True, manual=True).write(
         {"docs/unwanted.md": "---\nneeds: [slurm, sharing]\n---\n# Gone\n"}

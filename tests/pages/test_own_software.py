@@ -58,6 +58,7 @@ def test_a_gpu_model_that_nobody_knows_is_an_error(site):
     [
         ("neds", "needs"),
         ("lvie", "live"),
+        ("descripton", "description"),
         ("per-model", "per_model"),
         ("permodel", "per_model"),
         ("gpus", "gpu_models"),

@@ -118,6 +118,7 @@ def test_one_library_or_a_dependency_is_a_caveat_on_that_cards_pages(site):
     findings = [finding for finding in site.open().findings if finding.file == "inventory.yml"]
     assert {finding.code for finding in findings} == {"caveat"}
     assert not any("H100" in finding.message or "cufft" in finding.message for finding in findings)
+    assert all(name in str(findings) for name in ("libtorch_cuda_linalg.so", "flash_attn_2_cuda.so"))
     for page in ("pool.md", "gpu-job.md"):
         text = html.unescape(site.markdown(page))
         for name in ("libtorch_cuda_linalg.so", "libcusparseLt.so.0", "flash_attn_2_cuda.so", "libnvjpeg"):

@@ -29,6 +29,7 @@ _FORMS = (  # In each, the group is the command, file or module that the error i
     r"^(srun): error: \S+: tasks? [\d,-]+: Exited with exit code \d+",
 )
 _ERROR = re.compile("|".join(_FORMS), re.MULTILINE)
+_INLINE_PYTHON = re.compile(r"\b(python[\d.]*)(?: +-[a-z])*? +(?:-c\b|- |<<)")  # Its program has no file name.
 
 
 def _as_word(name: str) -> str:
@@ -51,6 +52,8 @@ def _errors(output: str, walk: Walk) -> Iterator[tuple[str, str]]:
     """Yield each message that is about something of the page, with the name of that thing."""
     for found in _ERROR.finditer(output):
         whole = next(filter(None, found.groups()))
+        if whole in ("<string>", "<stdin>") and (inline := _INLINE_PYTHON.search(walk.text)):
+            whole = inline[1]
         if name := next(
             (each for each in (whole, posixpath.basename(whole.rstrip("/"))) if each and _is_needed(each, walk)), None
         ):

@@ -156,7 +156,7 @@ def _with_typed_text(found: list[Finding], site: Site, docs: PlainDocs, inquiry:
     Such a mistake is a warning. An error stops the build, so no baseline excuses it."""
     typed = docs.judged(site.inventory, inquiry=inquiry).findings
     stopping = errors(found)
-    warnings = _one_per_cause([each for each in found if each.severity != "error"])
+    warnings = _one_per_cause([each for each in found if each.severity != "error"], site)
     warnings += (replace(each, lenient=True) for each in typed)
     if baseline := site.sources.settings.baseline:
         try:
@@ -191,11 +191,12 @@ def _findings(site: Site, unreadable: list[Finding], cache: Cache, inquiry: Inqu
     return _at_their_causes(site, [*_without_allowable(others, site, cache), *in_tutorials], cache)
 
 
-def _one_per_cause(findings: list[Finding]) -> list[Finding]:
+def _one_per_cause(findings: list[Finding], site: Site) -> list[Finding]:
     """Return one finding for each mistake, although a snippet is checked once for each test run that shows it."""
     first: dict[object, Finding] = {}
     for finding in findings:
-        fault = finding.code if finding.code.row.per_walk and not finding.origins else finding.cause
+        is_in_a_step = finding.code.row.per_walk and finding.file != site.inventory.pools[0].file
+        fault = finding.code if is_in_a_step and not finding.origins else finding.cause
         first.setdefault(finding.cause if finding.once else (finding.file, finding.line, fault), finding)
     return sorted(first.values(), key=lambda finding: (finding.severity, finding))
 
@@ -231,4 +232,4 @@ def open_site(
         cache.passed.save()
     cache.passed = None
     cache.forget_unused()
-    return replace(site, findings=_one_per_cause(found))
+    return replace(site, findings=_one_per_cause(found, site))

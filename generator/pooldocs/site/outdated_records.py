@@ -61,7 +61,7 @@ def _cause(
     step_basis = basis_2.step_basis if record.basis_version < 3 else basis_3.step_basis
     differing = basis_2.changed_snippets(walk, record, step_basis)
     newer = _changed_by_release(page, differing, sources, lock)
-    release = f"A new release of the series has changed {listed(newer, most=4) or 'the steps'}."
+    release = f"A new release of the series has changed {listed(newer or differing, most=4) or 'their order'}."
     if record.own_inputs == own_inputs(page, sources, inventory):
         return release, True
     if own := [path for path in differing if path in page.snippets and not sources.is_packaged(path)]:

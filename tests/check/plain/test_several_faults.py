@@ -131,6 +131,14 @@ def test_a_part_about_a_named_cluster_is_not_judged(found, sentence):
     assert (found(f"{sentence}\n\n{examples}"), len(found(examples))) == ([], 2)
 
 
+@pytest.mark.parametrize(("option", "code"), [("--reservation=course", "not-checked"), ("", "no-match")])
+def test_a_job_with_a_reservation_may_use_the_gpus_of_that_partition(tree, option, code):
+    tree.replace("inventory.yml", "{members: false}", "{needs_reservation: true}")
+    tree.write({"job.sbatch": f"#!/bin/bash\n#SBATCH -p owners --gres=gpu:1 {option}\nhostname\n"})
+    answer = json.loads(tree.pooldocs("match", "job.sbatch", "--format", "json").stdout)
+    assert [each["code"] for each in answer["findings"]] == [code]
+
+
 def test_the_report_counts_the_findings_that_comments_hide(tree):
     example = "`srun -p gpu --gres=gpu:k80:1 true`\n\n"
     allowed = f"<!-- pooldocs: allow no-match -->\n{example}"

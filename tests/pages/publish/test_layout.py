@@ -107,6 +107,15 @@ def test_links_to_a_page_that_is_left_out():
     )
 
 
+def test_links_with_labels_to_a_page_that_is_left_out_or_has_a_copy():
+    text = "See [it][g], [G], [g][], [that][c] and [this][h], but `[a][g]`.\n\n"
+    text += '[g]: ../gone.md "Title"\n[c]: ../copied.md#x\n[h]: here.md\n'
+    assert (
+        relink(text, "sub/a.md", {"gone.md": None, "copied.md": "copied-b.md"})
+        == "See it, G, g, [that](../copied-b.md#x) and [this][h], but `[a][g]`.\n\n[h]: here.md\n"
+    )
+
+
 def test_the_archive_keeps_each_file_of_one_name(site):
     texts = {"a/job.conf": "one\n", "b/job.conf": "two\n", "c/job.conf": "three\n", "d/job.conf": "two\n"}
     site.write({f"snippets/{name}": text for name, text in texts.items()})

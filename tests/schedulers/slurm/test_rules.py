@@ -44,7 +44,7 @@ def verdict(pool, options):
         ({"max_memory": "16000 MiB"}, "--mem=16000", "--mem=16G", "of RAM on a node"),
         ({"max_memory": "16000 MiB"}, "-c4 --mem-per-cpu=4000", "--gres=gpu:2 --mem-per-gpu=8001", "of RAM on a node"),
         ({"max_job_memory": "8 GiB"}, "--mem=8G", "-N2 --mem=5G", "allows 8 GiB of RAM"),
-        ({"max_memory_per_cpu": "1 GiB"}, "--mem=16G", "--mem=17G", "has 16 CPUs, and the job asks for 17"),
+        ({"max_memory_per_cpu": "1 GiB"}, "--mem=16G", "--mem=17G", "has only 16 CPUs, and the job asks for 17"),
         ({"min_cpus_per_gpu": 4}, "--gres=gpu:2 -c8", "--gres=gpu:2 -c7", "at least four CPUs for each GPU"),
         ({"max_cpus_per_gpu": 4}, "-c9", "--gres=gpu:2 -c9", "allows four CPUs for each GPU"),
         ({"default_memory_per_gpu": "20 GiB"}, "--gres=gpu:4 --mem-per-gpu=1G", "--gres=gpu:4", "by default gets"),
@@ -203,7 +203,7 @@ def test_a_job_is_fitted_to_the_rules(rules, keys, options):
         ({"job_lines": ["--ntasks=1"]}, {"nodes": 2, "time": 5}, "must have `--ntasks=1`"),
         ({"job_lines": ["--mem=500M"]}, {"ram": "1G"}, "must have `--mem=500M`"),
         ({"max_jobs": 1}, {"jobs": 3}, "one job in the queue"),
-        ({}, {"ram": "100G"}, "has 64 GiB of memory"),
+        ({}, {"ram": "100G"}, "has only 64 GiB of memory"),
     ],
 )
 def test_where_nothing_fits_the_reason_is_given(rules, asked, reason):

@@ -9,6 +9,7 @@ from pooldocs.check.advice import advice
 from pooldocs.check.jobs import Job
 from pooldocs.pool import compat
 from pooldocs.pool.inventory import Environment, Gpu, Pool
+from pooldocs.pool.inventory.hardware import FOR_OWNERS
 from pooldocs.schedulers import NoRoom, Unfenceable, scheduler_of
 from pooldocs.schedulers.protocol import Elsewhere
 
@@ -37,10 +38,12 @@ def _other_environments(job: Job, env: Environment | None) -> str:
 
 
 def _reachable_gpus(job: Job) -> set[Gpu]:
-    """An example that its reader completes need not avoid an excluded GPU, if it has another to land on."""
+    """An example that its reader completes need not avoid an excluded GPU, if it has another to land on.
+
+    A job that the rules let into a restricted partition, as with a reservation, may use the GPUs there."""
     if job.example.has_blanks and (in_service := [gpu for gpu in job.match.gpus if gpu.is_in_service]):
         return {gpu for gpu in in_service if not gpu.exclude}
-    return set(job.match.gpus)
+    return {gpu for gpu in job.match.gpus if gpu.exclude != FOR_OWNERS}
 
 
 def _wrong_gpus(job: Job, env: Environment | None) -> Iterator[tuple[str, str]]:

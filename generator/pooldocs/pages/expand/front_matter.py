@@ -69,6 +69,8 @@ def _meant_key(key: str) -> str | None:
     """Return the key of ours that this one resembles. Other plugins' keys, such as `tags` and `hide`, resemble none."""
     word = re.sub("[- ]", "_", key.lower())
     close = (ours for ours in FrontMatter.KEYS if word.replace("_", "") == ours.replace("_", "") or is_slip(word, ours))
+    if is_slip(word, "description"):  # The key is also the theme's, so it is not among ours.
+        return "description"
     return _OTHER_NAMES.get(word) or (None if word in _OF_OTHER_PLUGINS else next(close, None))
 
 

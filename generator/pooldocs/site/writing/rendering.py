@@ -103,7 +103,7 @@ def _docs(sources: Sources, publication: Publication, has_macros: bool) -> dict[
 def _take_for_pages(extras: Extras, sources: Sources, publication: Publication) -> None:
     for uri in sorted({*sources.own_pages, *publication.markdown} - publication.left_out):
         with suppress(BadInput):
-            is_rendered = uri in publication.templates
+            is_rendered = uri in publication.templates and uri in publication.markdown  # or else it is unchanged
             extras.take_for_page(uri, publication.markdown[uri] if is_rendered else sources.page(uri))
 
 
