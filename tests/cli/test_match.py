@@ -16,7 +16,7 @@ def answer(site, path, *options):
 def test_it_says_why_each_other_card_is_refused(site):
     site.write({"job.sub": "executable = x\nrequest_gpus = 1\ngpus_minimum_capability = 7\nqueue\n"})
     output = site.pooldocs("match", "job.sub").output
-    assert "NVIDIA TITAN RTX on gpu-b (environment: pytorch)" in output
+    assert "NVIDIA TITAN RTX on gpu-b (environments that run there: pytorch)" in output
     assert "NVIDIA GeForce GTX 1080 on gpu-a: fails `Capability >= 7`: Capability is 6.1" in output
     data = json.loads(site.pooldocs("match", "job.sub", "--format", "json").stdout)
     assert data["gpus"] == [{"host": "gpu-b", "name": "NVIDIA TITAN RTX"}]

@@ -242,6 +242,8 @@ def test_find_searches_only_the_page_that_is_named(site):
         found = site.pooldocs("series", *page, "--find", "squeue --me").output
         assert "snippets/start/slurm/submit.sh:2" in found
         assert ("snippets/slurm/submit.sh:2" in found) == is_listed
+    from_a_browser = site.pooldocs("series", "start", "--find", "Type squeue --me again after a minute").output
+    assert from_a_browser.startswith("The series' snippets/start/slurm/job.md:")
     elsewhere = site.pooldocs("series", "start", "--find", "sbatch gpu.sbatch").output
     assert elsewhere.startswith(
         "docs/start.md does not have exactly this text.\nThe series' snippets/slurm/submit.sh:1"

@@ -3,6 +3,7 @@
 import fnmatch
 import glob
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 
 import click
@@ -31,7 +32,7 @@ def _place(path: str, text: str, number: int, start: int = 0) -> str:
     line, blocks = text.split("\n")[number - 1], series.blocks_in(text)
     block = next((f", in the block {block}" for block in blocks if line in blocks[block]), "")
     shown = line.strip() if start < _WIDTH // 3 else f"... {line[start:]}"
-    return f"{path}:{number}{block}\n  {shown[:_WIDTH]}"
+    return f"{path}:{number}{block}\n  {textwrap.shorten(shown, _WIDTH, placeholder=' ...')}"
 
 
 def _whose(path: str, site: Site) -> str:
@@ -40,7 +41,8 @@ def _whose(path: str, site: Site) -> str:
 
 def _as_written(wanted: str, searched: Sequence[Page], site: Site) -> Iterator[str]:
     """Yield the lines that hold the text, in these pages and their snippets."""
-    pattern = re.compile(r"\s+".join(map(re.escape, wanted.split())), re.IGNORECASE)
+    words = (r"[`*]*".join(map(re.escape, word)) for word in wanted.split())  # a browser shows no Markdown marks
+    pattern = re.compile(r"[`*]*\s+[`*]*".join(words), re.IGNORECASE)
     for path in dict.fromkeys(path for page in searched for path in (page.path, *page.snippets)):
         text = site.sources.text(path, MAX_PAGE)
         if found := pattern.search(text):

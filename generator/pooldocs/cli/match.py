@@ -71,7 +71,7 @@ def _lines(match: Match, pool: Pool) -> Iterator[str]:
         return tuple(env.name for env in pool.environments if env.judged and not compat.fit(env, gpu).fails)
 
     for same in grouped(match.gpus, runs_on):
-        note = f" (environment: {listed(runs_on(same[0]), 'or') or 'none'})" if pool.environments else ""
+        note = f" (environments that run there: {listed(runs_on(same[0])) or 'none'})" if pool.environments else ""
         yield from (f"  {gpus}{note}" for gpus in _described(same))
     if match.refused:
         yield "Refused:"
