@@ -3,6 +3,7 @@
 import html
 import re
 import shutil
+import subprocess
 
 import markdown
 import pytest
@@ -224,3 +225,16 @@ def test_an_arm_environment_is_made_and_used_only_in_jobs(site, scheduler, launc
     assert any("pip install" in walk.lesson_text for walk in opened.walks)
     assert re.findall(r".*(?:pip install|conda create|-m venv|import torch|apptainer build).*", typed) == []
     assert re.findall(r"apptainer pull (?!--disable-cache --arch arm64).*", typed) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "expanded"),
+    [("$TMPDIR", "/t"), ("/my scratch/$USER", "/my scratch/u"), ("~", "/h"), ("~/a`b`", "/h/a`b`"), ("/a;b", "/a;b")],
+)
+def test_a_storage_areas_path_keeps_its_variables_in_a_shell_snippet(site, path, expanded):
+    inventory = inventory_of({"n1": host("T4")}, storage={"area": {"path": path}})
+    script = 'printf "%s\\n" {{ about.access.work.path }} "{{ about.access.work.path }}/x"\n'
+    site.write({"inventory.yml": inventory, "docs/index.md": '{{ run("a.sh.j2") }}', "snippets/a.sh.j2": script})
+    variables = {"TMPDIR": "/t", "USER": "u", "HOME": "/h"}
+    printed = subprocess.check_output(["/bin/bash", "-c", site.open().walks[0].text], env=variables, text=True)
+    assert printed.splitlines() == [expanded, f"{expanded}/x"]

@@ -27,16 +27,25 @@ class Written(str):
         return written
 
 
+class ShellPath(str):
+    """A path whose `~` and variables a shell is meant to expand."""
+
+
 @dataclass(frozen=True, slots=True)
 class Value:
     text: str
     is_number: bool = False
     written_in: tuple[str, ...] = ()
 
+    @property
+    def is_path(self) -> bool:
+        return isinstance(self.text, ShellPath)
+
     @classmethod
     def of(cls, thing: object) -> "Value":
         languages = thing.languages if isinstance(thing, Written) else ()
-        return cls(str(thing), type(thing) in (int, float, bool), languages)
+        text = thing if isinstance(thing, ShellPath) else str(thing)
+        return cls(text, type(thing) in (int, float, bool), languages)
 
 
 def with_blanks(parts: Iterable[str | Value]) -> tuple[str, list[int]]:

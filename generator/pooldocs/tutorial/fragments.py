@@ -80,11 +80,14 @@ def text_parts_of(parts: Iterable[Part]) -> list[TextPart]:
 
 
 def joined(things: Iterable[object]) -> Fragment:
-    """Join things into one fragment. Adjacent values become one, since some positions can hold only a whole value."""
+    """Join things into one fragment. Adjacent values become one, since some positions can hold only a whole value.
+
+    A path stays apart, because only its own variables may be expanded."""
     parts: list[Part] = []
     for thing in things:
         for part in parts_of(thing):
-            if parts and isinstance(last := parts[-1], Value) and isinstance(part, Value):
+            last = parts[-1] if parts else None
+            if isinstance(last, Value) and isinstance(part, Value) and not (last.is_path or part.is_path):
                 parts[-1] = Value(last.text + part.text)
             else:
                 parts.append(part)

@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from pooldocs.languages.shell.paths import in_double_quotes
+from pooldocs.languages.shell.paths import as_word, in_double_quotes, inside_quotes
 from pooldocs.languages.shell.scanner import Quoting, Script
-from pooldocs.languages.values import PLAIN, Escape, in_comment, only, plain
+from pooldocs.languages.values import PLAIN, Escape, ShellPath, in_comment, only, plain
 
 _ESCAPES: dict[Quoting, Escape] = {
     Quoting.BARE: shlex.quote,
@@ -16,6 +16,7 @@ _ESCAPES: dict[Quoting, Escape] = {
     Quoting.DOCUMENT: only(r"[^$`\\\n\r]*"),
     Quoting.OTHER: plain,
 }
+_FOR_PATHS: dict[Quoting, Escape] = _ESCAPES | {Quoting.BARE: as_word, Quoting.DOUBLE_QUOTED: inside_quotes}
 
 
 def escapes(text: str, offsets: Sequence[int]) -> Iterator[Escape]:
@@ -26,6 +27,6 @@ def escapes(text: str, offsets: Sequence[int]) -> Iterator[Escape]:
     def escape(offset: int, value: str) -> str:
         if PLAIN.fullmatch(value) or offset < len(interpreter_line) or text.endswith("$", 0, offset):
             return plain(value)
-        return _ESCAPES[script().quoting_at(offset)](value)
+        return (_FOR_PATHS if isinstance(value, ShellPath) else _ESCAPES)[script().quoting_at(offset)](value)
 
     return (partial(escape, offset) for offset in offsets)

@@ -28,6 +28,10 @@ def in_double_quotes(value: str, *, expands: bool = False) -> str:
 def as_word(path: str) -> str:
     """Quote a path as one shell word, in which only `~` and the variables are expanded."""
     if not variables_in(path):
-        return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(path)
-    escaped = in_double_quotes(re.sub("^~", "$HOME", path), expands=True)
-    return f'"{escaped}"'
+        return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else "~" if path == "~" else shlex.quote(path)
+    return f'"{inside_quotes(path)}"'
+
+
+def inside_quotes(path: str) -> str:
+    """Escape a path for a place between double quotes, where only `~` and the variables are to be expanded."""
+    return in_double_quotes(re.sub("^~", "$HOME", path), expands=True)

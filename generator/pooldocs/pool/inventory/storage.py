@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pooldocs.base.regex import regex
 from pooldocs.languages.shell import paths
-from pooldocs.languages.values import Written
+from pooldocs.languages.values import ShellPath, Written
 from pooldocs.pool.inventory.entry import REQUIRED, Entry, Parser, key
 from pooldocs.pool.inventory.fields import Switch
 
@@ -41,7 +41,7 @@ def _area_path(text: str) -> str:
     begins_well = path == "~" or path.startswith(("/", "~/")) or paths.VARIABLE.match(path)
     if not (begins_well and path.isprintable() and len(path) <= 4096):
         raise ValueError('Write an absolute path such as `/scratch/$USER`, a variable such as `$TMPDIR`, or `"~"`.')
-    return path
+    return ShellPath(path)
 
 
 class StorageEntry(Entry):
@@ -59,7 +59,7 @@ class StorageEntry(Entry):
     @property
     def word(self) -> Written:
         """Its path as one shell word."""
-        return Written("~" if self.path == "~" else paths.as_word(self.path), "shell")
+        return Written(paths.as_word(self.path), "shell")
 
     @property
     def is_home(self) -> bool:
