@@ -10,13 +10,13 @@ from jinja2 import filters
 from markupsafe import Markup
 
 from pooldocs.base import wording
-from pooldocs.languages.values import Value, Written
+from pooldocs.languages.values import ShellPath, Value, Written
 from pooldocs.tutorial.fragments import Fragment, Part, Text, TextPart, fragment_of, joined, text_of
 
 
 def concatenated(things: Sequence[object]) -> object:
     """Join the operands of `~`."""
-    if any(isinstance(thing, Fragment | Markup) for thing in things):
+    if any(isinstance(thing, Fragment | Markup | ShellPath) for thing in things):
         return joined(things)
     return "".join(map(str, things))
 
