@@ -66,7 +66,7 @@ def _at_their_places(doubts: Sequence[Finding]) -> Iterator[str]:
     for same in grouped(doubts, lambda doubt: doubt.explanation):
         first, *others = dict.fromkeys(f"{each.file}:{each.line}" for each in same)
         place = f"{first} and {counted(len(others), 'more place')}" if others else first
-        yield f"{place}: {' '.join(same[0].explanation.splitlines())}"
+        yield f"{place}: note: {' '.join(same[0].explanation.splitlines())}"
 
 
 def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Iterator[str]:
@@ -88,7 +88,7 @@ def _notes(reading: Reading, report: Report, inventory: Inventory | None) -> Ite
         yield f"Not read, since pooldocs does not know their format: {listed(reading.unknown_pages, most=3)}."
     yield from other_scheduler.notes(example for document in reading.documents for example in document.examples)
     unknown = list({each.subject: each for each in report.unknown_builds}.values())
-    yield from (f"{each.file}:{each.line}: {each.message}" for each in unknown[:_MOST_DOUBTS])
+    yield from (f"{each.file}:{each.line}: note: {each.message}" for each in unknown[:_MOST_DOUBTS])
     if others := [each.subject for each in unknown[_MOST_DOUBTS:]]:
         yield f"These builds are unknown too, or fail on a few GPUs: {listed(others)}."
     if reading.unfound:

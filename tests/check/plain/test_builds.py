@@ -82,7 +82,7 @@ def test_a_line_is_judged_by_driver_and_gpu_code(judged, line, gpu, driver, code
 def test_a_build_that_is_not_known_is_called_unknown(judged, tree, line, title):
     assert judged(line, H100) == []
     notes = tree.pooldocs("check", "docs").output
-    assert f"docs/page.md:2: Whether {title} runs on the GPUs is unknown" in notes
+    assert f"docs/page.md:2: note: Whether {title} runs on the GPUs is unknown" in notes
 
 
 ENVIRONMENT = """\

@@ -106,7 +106,9 @@ def test_a_qos_that_the_partition_refuses_is_named_once_whatever_else_is_wrong(t
 def test_a_note_about_a_request_names_its_place(tree):
     example = "```sh\nsinteractive -p l40 --gres=gpu:1 -N1 -t 10\n```\n"
     tree.write({"inventory.yml": (SITES / "centre.yml").read_text(), "a.md": f"# A\n\n{example}\n{example}"})
-    assert "a.md:4 and one more place: Whether this job can start" in tree.pooldocs("check", "a.md").output
+    output = tree.pooldocs("check", "a.md").output
+    assert "a.md:4 and one more place: note: Whether this job can start" in output
+    assert "Add `--qos=gpu-day` or `--qos=gpu-week` to the job." in output
 
 
 def test_a_job_whose_environment_fails_on_all_its_gpus_is_told_the_right_environment(tree):

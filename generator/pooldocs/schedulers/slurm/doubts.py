@@ -51,7 +51,11 @@ class Doubts:
         depends_on_qos = lists_qos or any(self.policy.refusals_by_qos(partition).values())
         if depends_on_qos and "qos" not in self.given and not self.pool.default_qos_in(partition):
             message = "Whether this job can start depends on the user's default QOS, which the inventory does not give."
-            fix = "Add `--qos`, or give that QOS `default: true`. `pooldocs sync --write` does so on the cluster."
+            admitted = (f"`--qos={qos}`" for qos in self.policy.admitted_qos(partition) if qos)
+            fix = (
+                f"Add {listed(admitted, 'or', most=4) or '`--qos`'} to the job. "
+                "Or run `pooldocs sync --write` on the cluster, which marks your users' QOS with `default: true`."
+            )
             yield self._doubt("partition", "default-qos", message, fix)
         if self.policy.relies_on_filter(partition):
             yield self.about_filter("qos")
