@@ -1,7 +1,7 @@
 """A finding is one problem as data: its code, place and subject, with a message and a fix for people."""
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 from pooldocs.base.codes import Code, Severity
@@ -100,6 +100,16 @@ class NoAnswer(Exception):
     """The pool is out of reach, or the sandbox cannot start. The exit status is 3."""
 
 
+def _with_each_hint_once(lines: Iterable[str]) -> Iterator[str]:
+    """Leave out the repeats of a line that only says how to accept a finding."""
+    hints: set[str] = set()
+    for line in lines:
+        if line not in hints:
+            yield line
+        if line.startswith("  If ") and "pooldocs: allow" in line:
+            hints.add(line)
+
+
 def in_groups(findings: Iterable[Finding]) -> str:
     """Print findings that differ only in their place as one. Errors come first, and then the largest groups."""
     groups = grouped(findings, Finding.without_place)
@@ -108,7 +118,7 @@ def in_groups(findings: Iterable[Finding]) -> str:
         lines.append(str(first))
         if others:
             lines += ["  Also at:", *(f"    {other.file}:{other.line}" for other in others)]
-    return "\n".join(lines)
+    return "\n".join(_with_each_hint_once("\n".join(lines).split("\n")))
 
 
 FORMATS: dict[str, Callable[[Iterable[Finding]], str]] = {

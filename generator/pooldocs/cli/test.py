@@ -86,7 +86,9 @@ def _summary(results: Sequence[Result]) -> str:
     is_flag=True,
     help="Use stand-ins in place of the real or pinned environments. --install then downloads no CUDA.",
 )
-@click.option("--model", metavar="NAME", help="Test only this GPU model. A part of its name is enough.")
+@click.option(
+    "--model", metavar="NAME", help="Test only this GPU model. A part of its name is enough, if no other has it."
+)
 @click.option(
     "--once", is_flag=True, help="Test each page only for its first GPU model or environment, on each scheduler."
 )

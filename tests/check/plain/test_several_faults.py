@@ -118,7 +118,7 @@ def test_a_job_whose_environment_fails_on_all_its_gpus_is_told_the_right_environ
     )
     for partitions, is_told in (("mi100", True), ("mi100,l40", False)):
         output = tree.write({"job.sbatch": job.format(partitions)}).pooldocs("check", "job.sbatch").output
-        assert ("[wrong-card]" in output, "use the environment rocm." in output) == (True, is_told)
+        assert ("[wrong-card]" in output, "use the environment rocm," in output) == (True, is_told)
 
 
 @pytest.mark.parametrize(("command", "scheduler"), [("qsub -I -q gpu", "PBS or Grid Engine"), ("bsub -n 4 a", "LSF")])
@@ -139,6 +139,11 @@ def test_a_job_with_a_reservation_may_use_the_gpus_of_that_partition(tree, optio
     tree.write({"job.sbatch": f"#!/bin/bash\n#SBATCH -p owners --gres=gpu:1 {option}\nhostname\n"})
     answer = json.loads(tree.pooldocs("match", "job.sbatch", "--format", "json").stdout)
     assert [each["code"] for each in answer["findings"]] == [code]
+
+
+def test_the_report_says_once_how_to_accept_a_job(tree):
+    output = tree.write({"a.md": "`srun -p gone true`\n\n`srun -p gpu -G99 true`\n"}).pooldocs("check", "a.md").output
+    assert (output.count("[no-match]"), output.count("If it is meant to fail")) == (2, 1)
 
 
 def test_the_report_counts_the_findings_that_comments_hide(tree):

@@ -19,11 +19,12 @@ def _constraint_advice(pool: Pool, env: Environment | None) -> str:
         build = compat.fit(env, pool.kinds[0].gpu).build or env.judged[0]
         return f"That runs on no GPU of this pool. {advice(pool, build.framework)}"
     try:
-        return f"These lines ask only for GPUs that suit it:\n{scheduler_of(pool).request_lines(pool, env, None)}"
+        which = f"on which the environment {env} runs" if env else "that are not excluded"
+        return f"To get only GPUs {which}, write:\n{scheduler_of(pool).request_lines(pool, env, None)}"
     except Unfenceable as problem:
         return problem.fix
     except NoRoom as problem:
-        return f"No request can keep it to the GPUs that suit it: {problem}."
+        return f"No request can keep this job on suitable GPUs: {problem}."
 
 
 def _other_environments(job: Job, env: Environment | None) -> str:
@@ -33,8 +34,8 @@ def _other_environments(job: Job, env: Environment | None) -> str:
         return ""
     others = (each for each in job.pool.environments if each.judged)
     fitting = [each for each in others if all(kind in compat.kinds_for(each, job.pool) for kind in asked)]
-    advice = f" To keep these GPUs, use the environment {listed(fitting, 'or')}." if fitting else ""
-    return f"It can get no other GPU.{advice}\n"
+    advice = f" Either use the environment {listed(fitting, 'or')}, or ask for other GPUs." if fitting else ""
+    return f"The job can get no other GPU.{advice}\n"
 
 
 def _reachable_gpus(job: Job) -> set[Gpu]:
