@@ -77,4 +77,4 @@ def without_allowed(findings: Iterable[Finding], document_of: Callable[[str], Do
 
 
 def how_to_allow(code: Code) -> str:
-    return f"If it is deliberate, put `pooldocs: allow {code}` in a comment on this line or the one above."
+    return f"If it is deliberate, put `pooldocs: allow {code}` in a comment on this line, or above its paragraph or table."
