@@ -77,7 +77,7 @@ class Code(StrEnum):
     UNKNOWN_BUILD = "unknown-build", _warning(_BUILDS, "The catalog does not know for certain which GPUs a build has code for")
     UNKNOWN_CARD = "unknown-card", _warning(_BUILDS, "A GPU model is not in the catalog, and has no `capability`")
     UNKNOWN_DRIVER = "unknown-driver", _warning(_BUILDS, "A host with GPUs has no `driver`, or has a driver that may be too old for its GPU")
-    PTX_ONLY = "ptx-only", _warning(_BUILDS, "The build runs on a GPU only by compiling its code at first use")
+    PTX_ONLY = "ptx-only", _warning(_BUILDS, "The build has no machine code for a GPU, so at best it starts slowly there")
     CAVEAT = "caveat", _warning(_BUILDS, "A build has code for a GPU, but a part of it is known to fail there", per_walk=True)
     UNSERVED_PLATFORM = "unserved-platform", _warning(_BUILDS, "No environment is built for the processors or the make of GPU of some hosts")
     UNUSED_ENVIRONMENT = "unused-environment", _warning(_BUILDS, "An environment runs on no GPU of its pool")

@@ -77,4 +77,5 @@ def without_allowed(findings: Iterable[Finding], document_of: Callable[[str], Do
 
 
 def how_to_allow(code: Code) -> str:
-    return f"If it is deliberate, put `pooldocs: allow {code}` in a comment on this line, or above its paragraph or table."
+    where = "on this line, or above its paragraph or table"
+    return f"If it is deliberate, put `pooldocs: allow {code}` in a comment {where}."

@@ -47,7 +47,8 @@ def test_one_cause_is_one_group_with_the_nearest_thing(tree):
         "  If it is meant to fail, put `# pooldocs: allow no-match` above this line.",
         "docs/a.md:1: warning [stale-model] This names RTX 8000, and no pool has one.",
         "  The nearest GPU is NVIDIA L40S. "
-        "If it is deliberate, put `pooldocs: allow stale-model` in a comment on this line or the one above.",
+        "If it is deliberate, put `pooldocs: allow stale-model` in a comment "
+        "on this line, or above its paragraph or table.",
         "  Also at:",
         "    docs/b.rst:2",
         "Read three files with one request.",
