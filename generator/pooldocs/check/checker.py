@@ -49,13 +49,14 @@ class Report:
         self.unknown_builds += other.unknown_builds
 
 
-def _naming_allow(finding: Finding) -> Finding:
+def _naming_allow(finding: Finding, example: Example) -> Finding:
     """An example may be refused on purpose, and only its author can tell."""
     if finding.code not in (Code.NO_MATCH, Code.STEP_TOO_LARGE):
         return finding
     comment = as_comment(f"pooldocs: allow {finding.code}", finding.file)
-    place = "its block or paragraph" if is_page(finding.file) else "this line"
-    advice = f"If it is meant to fail, put `{comment}` above {place}."
+    place = "below the `#!` line" if finding.line == 1 and example.text.startswith("#!") else "above this line"
+    place = "above its block or paragraph" if is_page(finding.file) else place
+    advice = f"If it is meant to fail, put `{comment}` {place}."
     return replace(finding, fix=f"{finding.fix}\n{advice}".strip())
 
 
@@ -127,7 +128,7 @@ class _ExampleChecker:
         job = jobs[pools[0]]
         self._report.jobs.append(job)
         self._report.unjudged += (self._in_its_file(each, job.example) for each in rules.request.doubts(job))
-        yield from (_naming_allow(naming_all_pools(finding, list(jobs))) for finding in findings[job.pool])
+        yield from (_naming_allow(naming_all_pools(finding, list(jobs)), job.example) for finding in findings[job.pool])
         # A request without jobs only submits a file, which is an example of its own.
         if self._inquiry and (job.match.jobs or job.example.has_blanks):
             yield from self._inquiry.ask(job.match, job.example.file, pools)

@@ -19,7 +19,7 @@ from pooldocs.check.allow import without_allowed
 from pooldocs.check.checker import Report, check_examples
 from pooldocs.check.context import Context
 from pooldocs.check.readers import Folder, document_at, read_document
-from pooldocs.check.rules import line_ends
+from pooldocs.check.rules import script_form
 from pooldocs.cli._options import choose_pool, pool_option
 from pooldocs.pool import compat
 from pooldocs.pool.inventory import Environment, Gpu, Host, Pool, load_inventory
@@ -97,7 +97,9 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
     try:
         pool, report = _checked(file, pool_name, environment)
         findings, matches = report.findings, [job.match for job in report.jobs]
-        if any(finding.kind == line_ends.KIND for finding in findings):  # the scheduler never reads the request
+        if any(
+            finding.kind == script_form.DOS_LINE_BREAKS for finding in findings
+        ):  # the scheduler never reads the request
             matches = []
         for match in matches:
             if len(matches) > 1:

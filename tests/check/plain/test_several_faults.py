@@ -146,6 +146,19 @@ def test_the_report_says_once_how_to_accept_a_job(tree):
     assert (output.count("[no-match]"), output.count("If it is meant to fail")) == (2, 1)
 
 
+def test_a_finding_at_the_first_line_of_a_script_is_accepted_below_it(tree, found):
+    first, comment, rest = "#!/bin/bash\n", "# pooldocs: allow no-match\n", "#SBATCH --mem=900G\nhostname\n"
+    assert "below the `#!` line" in tree.write({"a.sbatch": first + rest}).pooldocs("check", "a.sbatch").output
+    assert found(first + comment + rest, name="a.sbatch") == []
+
+
+@pytest.mark.parametrize("above", ["# a.sbatch\n", "\n"])
+def test_a_line_above_the_interpreter_is_an_error_in_a_script_and_not_in_a_page(found, above):
+    script = f"{above}#!/bin/bash\n#SBATCH --mem=1G\nhostname\n"
+    assert found(f"```sh\n{script}```\n") == []
+    assert found(script, name="a.sbatch") == [(1, "bad-request")]
+
+
 def test_the_report_counts_the_findings_that_comments_hide(tree):
     example = "`srun -p gpu --gres=gpu:k80:1 true`\n\n"
     allowed = f"<!-- pooldocs: allow no-match -->\n{example}"

@@ -18,7 +18,6 @@ from pooldocs.check.rules import (
     gpu_names,
     images,
     installs,
-    line_ends,
     missing_file,
     missing_path,
     misspelling,
@@ -31,6 +30,7 @@ from pooldocs.check.rules import (
     placement,
     request,
     retired_names,
+    script_form,
     stale_table,
     storage_rows,
     table_rows,
@@ -51,7 +51,7 @@ class ExampleRule(NamedTuple):
 
 JOB_RULES: tuple[Callable[[Job], Iterable[Finding]], ...] = (
     request.check,
-    line_ends.check,
+    script_form.check,
     placement.check,
     no_gpu.check,
     no_nv.check,
