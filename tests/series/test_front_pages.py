@@ -195,3 +195,8 @@ def test_part_two_runs_as_it_is_once_unpacked(site, stage):
     )
     result = site.run("pooldocs", "test", "docs/unpacked.md")
     assert result.returncode == 0, result.stdout
+
+
+def test_the_pool_page_gives_no_verdict_on_an_environment_without_a_framework(site):
+    page = site.with_packaged_series((SITES / "centre.yml").read_text(), series=["pool"]).markdown("pool.md")
+    assert ("Environment `rocm` **runs**" in page, "Environment `cuda` **" in page) == (True, False)

@@ -119,6 +119,7 @@ def test_a_job_whose_environment_fails_on_all_its_gpus_is_told_the_right_environ
     for partitions, is_told in (("mi100", True), ("mi100,l40", False)):
         output = tree.write({"job.sbatch": job.format(partitions)}).pooldocs("check", "job.sbatch").output
         assert ("[wrong-card]" in output, "use the environment rocm," in output) == (True, is_told)
+        assert re.findall(r"#SBATCH --partition=(.*)", output) == ["a100"]  # A submit filter may refuse a list.
 
 
 @pytest.mark.parametrize(("command", "scheduler"), [("qsub -I -q gpu", "PBS or Grid Engine"), ("bsub -n 4 a", "LSF")])

@@ -12,6 +12,7 @@ from pooldocs.pool.inventory import Environment, Gpu, Pool
 from pooldocs.pool.inventory.hardware import FOR_OWNERS
 from pooldocs.schedulers import NoRoom, Unfenceable, scheduler_of
 from pooldocs.schedulers.protocol import Elsewhere
+from pooldocs.schedulers.requests import demand_of
 
 
 def _constraint_advice(pool: Pool, env: Environment | None) -> str:
@@ -20,7 +21,8 @@ def _constraint_advice(pool: Pool, env: Environment | None) -> str:
         return f"That runs on no GPU of this pool. {advice(pool, build.framework)}"
     try:
         which = f"on which the environment {env} runs" if env else "that are not excluded"
-        return f"To get only GPUs {which}, write:\n{scheduler_of(pool).request_lines(pool, env, None)}"
+        lines = scheduler_of(pool).request_lines(pool, env, None, demand_of(jobs=1))  # as on the pool's page
+        return f"To get only GPUs {which}, write:\n{lines}"
     except Unfenceable as problem:
         return problem.fix
     except NoRoom as problem:

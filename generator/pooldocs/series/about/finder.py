@@ -218,7 +218,8 @@ class FinderRow:
             hosts = dict.fromkeys(host for kind in alike for host in kind.hosts)
             where = f" on {listed(hosts, most=3)}" if len(hosts) < len(self.model.hosts) else ""
             template = "Environment `{}` **{}**{}: {}."
-            yield markup(template, env.name, _ANSWERS[verdict.answer], where, verdict.sentence)
+            if env.judged or verdict.fails:  # Nothing is known about an environment without a framework.
+                yield markup(template, env.name, _ANSWERS[verdict.answer], where, verdict.sentence)
         builds = env.builds if env in self._environments else ()
         caveats = (caveat for build in builds for caveat in compat.caveats_for(build, self.model.capability))
         gaps = (gap for kind in compat.kinds_for(env, self.model) for gap in compat.gaps(env.installed, kind.gpu))
