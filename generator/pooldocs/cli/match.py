@@ -97,10 +97,8 @@ def command(file: Path, pool_name: str | None, environment: str | None, style: s
     try:
         pool, report = _checked(file, pool_name, environment)
         findings, matches = report.findings, [job.match for job in report.jobs]
-        if any(
-            finding.kind == script_form.DOS_LINE_BREAKS for finding in findings
-        ):  # the scheduler never reads the request
-            matches = []
+        if any(finding.kind == script_form.DOS_LINE_BREAKS for finding in findings):
+            matches = []  # The scheduler never reads such a request.
         for match in matches:
             if len(matches) > 1:
                 lines.append(f"The request on line {match.line}:")

@@ -21,7 +21,7 @@ def check(job: Job) -> Iterator[Finding]:
         message = "sbatch refuses a script with DOS line breaks."
         fix = f"Save it with LF line ends, or run `dos2unix {shlex.quote(posixpath.basename(example.file))}`."
         yield Finding(Code.BAD_REQUEST, example.file, example.line, message, fix, kind=DOS_LINE_BREAKS)
-    is_own_file = example.has_blanks and not is_page(example.file)  # A page may show a file's name above that line.
+    is_own_file = example.has_blanks and not is_page(example.file)  # A page may show the file's name above `#!`.
     whole = "\n" * (example.line > 1) + example.text  # An example lacks the empty lines at the top of its file.
     if is_own_file and "#SBATCH" in whole and _LATE_INTERPRETER.match(whole):
         message = "sbatch refuses a script whose first line does not name its interpreter."

@@ -27,8 +27,10 @@ def in_double_quotes(value: str, *, expands: bool = False) -> str:
 
 def as_word(path: str) -> str:
     """Quote a path as one shell word, in which only `~` and the variables are expanded."""
+    if path == "~":
+        return path
     if not variables_in(path):
-        return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else "~" if path == "~" else shlex.quote(path)
+        return "~/" + shlex.quote(path[2:]) if path.startswith("~/") else shlex.quote(path)
     return f'"{inside_quotes(path)}"'
 
 

@@ -68,7 +68,7 @@ def _build(source: EnvironmentSource, pin: catalog.Build) -> str:
 def ran_with(walk: Walk, sources: EnvironmentSources) -> str:
     """Return which build was used for each framework that the walk's steps import.
 
-    Python may also import one through another package, so a walk that starts it and imports none has them all."""
+    Another package may import a framework too. So if the steps start Python and import none, all are named."""
     pins = [(env, pin) for env in _named(walk) for pin in env.builds]
     used = [(env, pin) for env, pin in pins if walk.imports(pin.framework.name)]
     used = used or (pins if _STARTS_PYTHON.search(walk.lesson_text) else [])

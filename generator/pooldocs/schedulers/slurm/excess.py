@@ -44,7 +44,7 @@ def _wrong_qos(policy: Policy, partitions: list[Partition | None], told: Collect
 
 
 def excesses(policy: Policy, asked: Collection[str], told: Collection[str]) -> Iterator[str]:
-    """Yield a sentence for each amount that no QOS allows or no node has, in any partition that the job asks for."""
+    """Yield a sentence for a QOS that the job's partitions refuse, and for each amount that is too large there."""
     pool, needs = policy.pool, policy.needs
     wanted: list[Partition | None] = [each for each in pool.partitions if each.name in asked or not asked]
     partitions: list[Partition | None] = wanted if pool.partitions else [None]

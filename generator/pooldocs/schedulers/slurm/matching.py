@@ -228,7 +228,7 @@ def _missing_nodes(matcher: _Matcher) -> str:
 
 
 def _other_partitions_that_fit(matcher: _Matcher) -> list[str]:
-    """A job without GPUs is not sent to a partition that has some."""
+    """Return the partitions whose nodes and limits fit the job. A job without GPUs gets none that has GPUs."""
     pool, policy = matcher.pool, matcher.policy
     reserved = () if matcher.request.gpus else matcher.option_findings.partitions_with_gpus()
     names = [
