@@ -233,8 +233,8 @@ def test_an_arm_environment_is_made_and_used_only_in_jobs(site, scheduler, launc
 )
 def test_a_storage_areas_path_keeps_its_variables_in_a_shell_snippet(site, path, expanded):
     inventory = inventory_of({"n1": host("T4")}, storage={"area": {"path": path}})
-    script = '{% set path = about.access.areas[0].path %}printf "%s\\n" {{ path }} "{{ path ~ "/$x" }}"\n'
+    script = '{% set path = about.access.areas[0].path %}printf "%s\\n" --to={{ path }} "{{ path ~ "/$x" }}"\n'
     site.write({"inventory.yml": inventory, "docs/index.md": '{{ run("a.sh.j2") }}', "snippets/a.sh.j2": script})
     variables = {"TMPDIR": "/t", "USER": "u", "HOME": "/h"}
     printed = subprocess.check_output(["/bin/bash", "-c", site.open().walks[0].text], env=variables, text=True)
-    assert printed.splitlines() == [expanded, f"{expanded}/$x"]
+    assert printed.splitlines() == [f"--to={expanded}", f"{expanded}/$x"]

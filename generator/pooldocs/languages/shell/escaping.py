@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from pooldocs.languages.shell.paths import as_word, in_double_quotes, inside_quotes
+from pooldocs.languages.shell.paths import in_double_quotes, inside_quotes
 from pooldocs.languages.shell.scanner import Quoting, Script
 from pooldocs.languages.values import PLAIN, Escape, ShellPath, in_comment, only, plain
 
@@ -16,7 +16,10 @@ _ESCAPES: dict[Quoting, Escape] = {
     Quoting.DOCUMENT: only(r"[^$`\\\n\r]*"),
     Quoting.OTHER: plain,
 }
-_FOR_PATHS: dict[Quoting, Escape] = _ESCAPES | {Quoting.BARE: as_word, Quoting.DOUBLE_QUOTED: inside_quotes}
+_FOR_PATHS: dict[Quoting, Escape] = _ESCAPES | {
+    Quoting.BARE: lambda path: f'"{inside_quotes(path)}"',  # A bare `~` would not be expanded in `--to=~`.
+    Quoting.DOUBLE_QUOTED: inside_quotes,
+}
 
 
 def escapes(text: str, offsets: Sequence[int]) -> Iterator[Escape]:

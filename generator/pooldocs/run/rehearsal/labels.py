@@ -68,8 +68,9 @@ def _build(source: EnvironmentSource, pin: catalog.Build) -> str:
 def ran_with(walk: Walk, sources: EnvironmentSources) -> str:
     """Return which build was used for each framework that the walk's steps import.
 
-    Another package may import a framework too. So if the steps start Python and import none, all are named."""
+    Another package may import a framework too. So if the steps start Python and import none, each stand-in is named."""
     pins = [(env, pin) for env in _named(walk) for pin in env.builds]
     used = [(env, pin) for env, pin in pins if walk.imports(pin.framework.name)]
-    used = used or (pins if _STARTS_PYTHON.search(walk.lesson_text) else [])
+    if not used and _STARTS_PYTHON.search(walk.lesson_text):
+        used = [(env, pin) for env, pin in pins if isinstance(sources.of(env), StandIn)]
     return listed(_build(sources.of(env), pin) for env, pin in used)
