@@ -29,14 +29,16 @@ class TableOfContents:
     def _pages_for(self, pool: Pool | None) -> list[Page]:
         return list(filter(None, (self.page_for(uri, pool) for uri in self._published)))
 
-    def parts_for(self, pool: Pool | None) -> list[Page]:
-        """Return a pool's numbered pages in their order."""
-        parts = (page for page in self._pages_for(pool) if page.part is not None)
-        return sorted(parts, key=lambda page: (page.part, page.template_uri))
+    def parts_beside(self, page: Page) -> list[Page]:
+        """Return the numbered pages of this page's pool, in their order. A page for several pools takes the first."""
+        pool = page.pool or next(iter(page.suited_pools), None)
+        parts = (each for each in self._pages_for(pool) if each.part is not None)
+        ours = (each for each in parts if pool is None or pool in each.suited_pools)
+        return sorted(ours, key=lambda each: (each.part, each.template_uri))
 
     def number_of(self, page: Page) -> int:
         """Return a page's part number. A pool's parts count from 1 without a gap, even if it lacks some pages."""
-        return [part.template_uri for part in self.parts_for(page.pool)].index(page.template_uri) + 1
+        return [part.template_uri for part in self.parts_beside(page)].index(page.template_uri) + 1
 
     def tutorials_for(self, pool: Pool) -> list[Page]:
         """Return the tutorials for this pool's users and administrators, in the menu's order."""

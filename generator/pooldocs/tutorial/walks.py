@@ -161,6 +161,7 @@ class Page:
     walks: tuple[Walk, ...] = ()  # one for each rendering, even without steps
     findings: tuple[Finding, ...] = ()
     pool: Pool | None = None  # only a `per_pool` page has one
+    suited_pools: tuple[Pool, ...] = ()  # those that have what it needs, with the one that it prefers first
     copy_of: str = ""  # the uri of the template, if another pool's page has that address
     part: int | None = None  # decides its place among its pool's numbered pages
     menu_position: int | None = None

@@ -61,6 +61,20 @@ def test_a_part_names_its_neighbours_unless_its_title_has_its_number(site):
     assert "Building" not in site.markdown("c.md") + site.markdown("b-campus.md")
 
 
+@pytest.mark.parametrize(
+    ("ours", "theirs"), [({"needs": "htcondor"}, {"needs": "slurm"}), ({"pool": "lab"}, {"pool": "campus"})]
+)
+def test_parts_are_counted_within_their_pool(site, ours, theirs):
+    pages = {"a": page("A", part=1, **ours), "b": page("{{ part() }}: B", part=2, **theirs)}
+    pages |= {"c": page("C", part=3, **ours), "d": page("{{ part() }}: D", part=4, **theirs), "e": page("E", part=5)}
+    site.write({"inventory.yml": EXAMPLE, "snippets/true.sh": "true\n"})
+    site.write({f"docs/{name}.md": text for name, text in pages.items()})
+    line = "Part 2 of *Building and operating an HTCondor pool*. Before it: [A](a.md). After it: [E](e.md)."
+    assert site.markdown("c.md").split("\n")[2] == line
+    assert "Part 3 of *Building and operating an HTCondor pool*. Before it: [C](c.md).\n" in site.markdown("e.md")
+    assert [site.markdown(f"{name}.md")[:8] for name in "bd"] == ["# Part 1", "# Part 2"]
+
+
 def test_a_link_leads_to_the_readers_own_pool(site):
     links = "[a](gpu-in-detail.md#end) [b](shared.md) [c](shared.md#storage) [d](each.md) `[e](shared.md)`\n\n"
     site.write(

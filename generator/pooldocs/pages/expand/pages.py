@@ -144,6 +144,7 @@ def _plan(uri: str, sources: Sources, inventory: Inventory) -> list[Page]:
     )
     pools = [pool for pool in inventory.pools if not lacking[pool.name]]
     pools.sort(key=lambda pool: pool.scheduler != front.prefers)  # the first one gets the page's own address
+    page = replace(page, suited_pools=tuple(pools))
     if not front.per_pool:
         if page.overrides and not front.per_environment and 0 < len(pools) < len(inventory.pools):
             page = replace(page, pool=pools[0])  # otherwise the series would offer it to the other pools' users
@@ -222,7 +223,7 @@ def _all_rendered(planned: list[Page], sources: Sources, inventory: Inventory, c
     contents = TableOfContents(planned)
     # A frozenset computes its hash once, and this is part of every page's key in the cache.
     outline = frozenset(
-        (position, page.uri, page.copy_of, page.pool, page.part, page.published)
+        (position, page.uri, page.copy_of, page.pool, page.suited_pools, page.part, page.published)
         for position, page in enumerate(planned)
     )
     series_folder = sources.settings.selection.folder if sources.settings.selection else ""

@@ -141,7 +141,7 @@ class _Layout:
     def part_line(self, page: Page) -> str:
         """Return the sentences that say which part a page is, with links to the parts before and after it."""
         title = scheduler_of(page.walks[0].pool).PARTS_TITLE
-        parts = self.contents.parts_for(page.pool) if page.part is not None and title else []
+        parts = self.contents.parts_beside(page) if page.part is not None and title else []
         if len(parts) < 2 or page.heading.startswith("Part "):
             return ""
         number = self.contents.number_of(page)
