@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from pooldocs.base.regex import regex
 from pooldocs.pool import catalog
@@ -48,6 +49,8 @@ _OTHER_NOUN = regex(
 )
 _BEGINS_A_TITLE = regex(r"\s*(?:#+ |[-*+] |\.\. [\w-]+:: |:*`*\{[\w-]+\} )?")
 _ENDS_A_TITLE = regex(r" *(?:\(.*\))?(?::\s|\n[-=^~]{3})")
+_BULLET = regex(r"( *)(?:[-*+]|[\d#]+[.)]) +")
+_TERM = regex(rf"{_BULLET.pattern}(?:{_MARK}++([\w.-]++):?{_MARK}|([\w.-]*\w)(?= *(?:[:(]|[-\u2013\u2014]+ |[.,;]?$)))")
 _SEEMS_MADE_UP = regex(r"[a-z](?=.{3})(?:.*[\d_-].*|\w{2,}mem|\w{2,}gpu)", re.IGNORECASE)
 _NUMBERED_THING = regex(r"(?:node|host|server|worker|gpu|cpu|test|job)\d")
 _NEAR, _NEARBY = 120, 600  # characters
@@ -107,6 +110,21 @@ class Use:
         start, end = len(margin), len(margin) + self.end - self.start
         words = (word for line in above + below for word in re.finditer(r"[\w.-]+", line))
         return [word[0] for word in words if word.start() == start or word.end() == end]
+
+    @property
+    def terms_of_its_list(self) -> list[str]:
+        """The word that each item of its bulleted or numbered list gives or explains, if it is such a word itself.
+
+        An item without such a word counts as an empty one."""
+        *above, margin = self.text[max(self.start - _NEARBY, 0) : self.start].split("\n")
+        rest, *below = self.text[self.start : self.end + _NEARBY].split("\n")
+        own = _TERM.match(margin + rest)
+        if not own or own.start(own.lastindex or 0) != len(margin):
+            return []
+        in_the_list = re.compile(rf"\s*$|{own[1]} |{own[1]}{_BULLET.pattern}").match
+        lines = [*takewhile(in_the_list, reversed(above)), margin + rest, *takewhile(in_the_list, below)]
+        terms = (_TERM.match(line) for line in lines if (bullet := _BULLET.match(line)) and bullet[1] == own[1])
+        return [term[2] or term[3] if term else "" for term in terms]
 
     @property
     def follows_ssh(self) -> bool:

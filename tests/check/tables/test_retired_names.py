@@ -28,6 +28,11 @@ import pytest
         ("# Partitions\n\n- **long**: for a week", "long"),
         ("| Use | Partition |\n|---|---|\n| Training | long |", "long"),
         ("| Name | Use |\n|---|---|\n| work | a |\n| long | b |", "long"),
+        ("Choose one:\n\n- work\n- quick\n- long", "long"),
+        ("* `long` allows a week\n* `work` allows two days", "long"),
+        ("1. **work:** two days\n\n2. **long:** a week,\n   or more\n\n3. ask us", "long"),
+        ("- Slurm\n    - accel (GPUs)\n    - long - a week\n- Logins\n- Help\n- News", "long"),
+        ("- week: for training\n- debug: for tests", "debug"),
         ("Jobs on gpu_old wait less.", "gpu_old"),
         ("Test with the debug QOS.", "debug"),
         ("```\nsqueue --qos=debug\n```", "debug"),
@@ -68,6 +73,11 @@ def test_a_retired_name_is_found(found, text, names):
         "Intel's Haswell processors have that feature, as haswell chips do.",
         "The first device is gpu1, and zeus is a sampler. See rook03.log and rook030.",
         "<!-- the long partition -->",
+        "- `int`\n- `long`\n- `float`",
+        "- quick tests come first\n- long runs come later",
+        "- quick\n- long\n- tiny\n- huge\n- odd",
+        "- work\n\nThe sizes are:\n\n- long",
+        "- work\n    - long",
     ],
 )
 def test_an_ordinary_word_is_no_name(found, text):

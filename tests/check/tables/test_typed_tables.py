@@ -235,3 +235,48 @@ def test_pasted_output_gives_each_fault_once_and_ends_at_the_next_prompt(found):
     rows = [f"{name} up 7-00:00:00 2 {state} wren[01-02]" for name in ("work", "old") for state in ("idle", "mix")]
     text = "\n".join(["```", "PARTITION AVAIL TIMELIMIT NODES STATE NODELIST", *rows, "login1:$  sinfo -s", "```", ""])
     assert found(text) == [(3, "wrong-row", "work"), (5, "stale-partition", "old")]
+
+
+SMALL_SIZES = "| GPU | Memory |\n|-|-|\n| A100 | 12 GB |\n"
+
+
+@pytest.mark.parametrize(
+    ("above", "is_compared"),
+    [
+        ("## Benchmarks", False),
+        ("## Job sizes\n\nStart from these.", False),
+        ("Requirements\n------------", False),
+        ("## Hardware requirements", False),
+        ("## What AlphaFold needs", False),
+        ("## Hardware\n\nOur nodes have two kinds of GPU. We measured this for one protein:", False),
+        ("# Llama\n\n**Memory usage**", False),
+        ("## GPUs", True),
+        ("## Benchmarks\n\nThey are slow.\n\n## GPUs", True),
+        ("## Benchmarks\n\nThe benchmarks ran on the following nodes:", True),
+        ("## Requirements\n\nThe model takes 30 GB. These GPUs are available:", True),
+        ("## GPUs\n\nSee the benchmarks too. The sizes are:", True),
+        ("## GPUs\n\nChoose the one that suits your needs:", True),
+    ],
+)
+def test_the_title_above_a_table_says_whether_it_describes_the_cluster(found, above, is_compared):
+    assert [code for _, code, _ in found(f"{above}\n\n{SMALL_SIZES}")] == ["wrong-row"] * is_compared
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.rst",
+            ".. list-table:: TITLE\n   :header-rows: 1\n\n   * - GPU\n     - Memory\n   * - A100\n     - 12 GB\n",
+        ),
+        ("a.rst", "TITLE:\n\n==== ======\nGPU  Memory\n==== ======\nA100 12 GB\n==== ======\n"),
+        ("a.md", "<table>\n<caption>TITLE</caption>\n<tr><th>GPU<th>Memory\n<tr><td>A100<td>12 GB\n</table>\n"),
+    ],
+)
+def test_a_caption_is_such_a_title(found, name, text):
+    assert [len(found(text.replace("TITLE", title), name)) for title in ("Benchmarks", "GPUs")] == [0, 1]
+
+
+def test_limits_and_quotas_are_compared_under_any_title(found):
+    tables = "| Partition | Max time |\n|-|-|\n| work | 9 days |\n\n| Area | Quota |\n|-|-|\n| home | 5 GB |\n"
+    assert [subject for _, _, subject in found(f"## Requirements\n\n{tables}")] == ["work", "home"]

@@ -1,7 +1,7 @@
 """A text must not name a partition, QOS, feature or host that the inventory lists under `retired`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -84,6 +84,14 @@ class _Names:
     def kinds_of(self, name: str) -> set[str]:
         return {kind for names in (self.present, self.retired) for kind in names if name in names[kind]}
 
+    def kind_of_most(self, words: Collection[str]) -> str | None:
+        """Return `partition` or `qos` if at least half of a column's or a list's words are such names."""
+        kinds = [self.kinds_of(word) for word in words]
+        partitions, qos = (sum(each in own for own in kinds) for each in ("partition", "qos"))
+        if partitions == qos or max(partitions, qos) < max(2, len(kinds) / 2):
+            return None
+        return "partition" if partitions > qos else "qos"
+
     def has_other_meaning(self, name: str) -> bool:
         return name in self._of_pools or any(name in names for names in self.present.values())
 
@@ -91,13 +99,9 @@ class _Names:
 def _columns_of(table: Table, names: _Names) -> Iterator[tuple[tuple[int, str], str]]:
     """Yield the line of each name in a column of names, with the name and the column's kind."""
     for heading, *cells in zip(*table.rows, strict=True):
-        kind = kind_of_names(heading.text.lower())
+        kind = kind_of_names(heading.text.lower()) or names.kind_of_most(set(map(name_in, cells)))
         if kind is None:
-            kinds = [names.kinds_of(name) for name in set(map(name_in, cells))]
-            partitions, qos = (sum(each in own for own in kinds) for each in ("partition", "qos"))
-            if partitions == qos or max(partitions, qos) < max(2, len(kinds) / 2):
-                continue
-            kind = "partition" if partitions > qos else "qos"
+            continue
         for cell in (cell for cell in cells if _LIST_OF_NAMES.fullmatch(cell.text)):
             yield from (((cell.line, name), kind) for name in re.findall(r"[\w.-]+", cell.text.partition("(")[0]))
 
@@ -159,6 +163,8 @@ class _Reader:
         if use.is_in_code:
             is_in_column = any(kind in self._names.kinds_of(other) for other in use.column if other != name)
             return is_in_column and (not rivals - {"gres"} or use.nearest_kind([kind, *rivals]) in (kind, None))
+        if self._names.kind_of_most(use.terms_of_its_list) == kind:
+            return True
         if not (use.is_quoted or use.is_title):
             return False
         return use.nearest_kind([kind, *rivals]) == kind or (is_stated_nearby and not rivals)

@@ -24,6 +24,16 @@ _ABOUT_A_RUN = regex(
     r"elapsed|speed-?up|efficiency|throughput|total cost|charged|example|batch size|epoch|time \((?:m?s|sec\w*)\)"
     r"|^(?:job (?:type|size)|scenario|application|sms)$"
 )
+_TITLE_OF_RUNS = regex(
+    r"benchmark|\btimings?\b|scaling|measure(?:d|ments)|\bresults\b|job sizes?|requirements?\b|footprint"
+    r"|(?<!you )(?<!your )\b(?:needs|requires)\b"
+    r"|\b(?:memory|ram|resources?) (?:use|usage|used|needed|required|consumption)\b"
+    r"|(?:recommended|suggested|typical) (?:requests?|resources|sizes?|memory|settings)|how much .* (?:need|use)"
+)
+_TITLE_OF_CLUSTER = regex(
+    r"limit|maximum|hardware(?! requirement)|\bspec(?:ification)?s\b|available|installed|equipped"
+    r"|\b(?:has|have|offers?)\b|(?:these|following|our) (?:\w+ )?(?:nodes|hosts|machines|servers|partitions|queues)"
+)
 _TIME = regex(r"time|wall|duration|length|\bt-max|longest")
 _IS_TIME_LIMIT = regex(r"max|limit|longest|wall")
 _OTHER_TIME = regex(
@@ -68,11 +78,15 @@ def is_about_storage(headings: Sequence[str]) -> bool:
     return any(map(_ABOUT_STORAGE.search, headings)) and not any(map(_TIME.search, headings))
 
 
-def is_about_jobs(headings: Sequence[str]) -> bool:
-    """Return whether the rows are jobs or users, as in the output of squeue or in a benchmark."""
+def is_about_jobs(headings: Sequence[str], titles: Sequence[str] = ()) -> bool:
+    """Return whether the rows are jobs or users, as in the output of squeue, a benchmark or a program's needs.
+
+    Of the titles above the table, the first that says what it is about decides."""
     others = [heading for heading in headings if not _ABOUT_A_RUN.search(heading)]
-    is_a_bill = len(others) < len(headings) and not any(map(_IS_LIMIT.search, others))
-    return is_a_bill or any(
+    title = next((each for each in titles if _TITLE_OF_RUNS.search(each) or _TITLE_OF_CLUSTER.search(each)), None)
+    has_such_title = title is not None and not _TITLE_OF_CLUSTER.search(title) and not is_about_storage(headings)
+    is_about_runs = (has_such_title or len(others) < len(headings)) and not any(map(_IS_LIMIT.search, others))
+    return is_about_runs or any(
         re.fullmatch(r"job ?(?:id|name)\w*|user|account|elapsed|maxrss|(?:profile|preset)( name)?", heading)
         for heading in headings
     )
