@@ -141,3 +141,11 @@ def test_an_install_upgrades_pip_first_and_takes_a_numpy_that_torch_can_use(site
     (walk,) = site.write({"inventory.yml": slurm(environments=environments)}).open().walks
     installs = re.findall(r"pip install --no-cache-dir --require-virtualenv (.*)", walk.text)
     assert (installs[0], installs[-1].split()[-1]) == ("--upgrade pip", numpy)
+
+
+@pytest.mark.parametrize(("torch", "is_left_out"), [("2.9.1+cu128", True), ("2.9.1+cu126", False)])
+def test_the_page_says_why_pip_gets_a_version_without_its_suffix(site, torch, is_left_out):
+    page = "---\nneeds: pytorch\n---\n{% include 'gpu/making.md' %}"
+    site.with_packaged_series(slurm(environments={"mine": {"venv": "~/torch", "torch": torch}}), series=["pool"])
+    text = site.write({"docs/own.md": page}).markdown("own.md")
+    assert ("leaves out `+cu128`" in text, f"torch=={torch}" in text) == (is_left_out, not is_left_out)

@@ -1,7 +1,10 @@
 """A plain page's sections, and the parts of it that may name what is gone."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from pooldocs.base.regex import regex
@@ -29,7 +32,9 @@ _TITLE_OF_WHAT_IS_GONE = regex(r"(?im)^\W*(?:retired|decommissioned)\b|\b(?:deco
 _BULLET = regex(r"\s*[-*+] ")
 _ITEM = regex(r"\s|[-*+|]|\d+\. ")
 _END_OF_SENTENCE = regex(r"[.;!?] ")
+_OPENS_A_TABLE = regex(r"(?im)^ *+(?:[-=+][-=+ ]*+|:[\w-]+:.*|(?:</?t(?:able|head|body|r)\b[^<>]*> *)++)$")
 _NEAR = 200  # characters
+_LINES_ABOVE = 10  # in which a table's caption is looked for
 
 
 class Section(NamedTuple):
@@ -47,6 +52,28 @@ def sections_of(prose: str) -> Iterator[Section]:
         line, counted_to = line + prose.count("\n", counted_to, heading.start()), heading.start()
         last = line + prose.count("\n", heading.start(), end - 1)
         yield Section(heading[0], prose[heading.end() : end], range(line, last + 1))
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Finds what stands above a line of a page."""
+
+    prose: str
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.prose.split("\n")
+
+    @cached_property
+    def _sections(self) -> list[Section]:
+        return [Section("", "", range(1, 1)), *sections_of(self.prose)]
+
+    def titles_above(self, line: int) -> list[str]:
+        """Return the caption or the sentence that introduces the table in this line, and then its section's heading."""
+        section = self._sections[bisect_right(self._sections, line, key=lambda each: each.lines.start) - 1]
+        above = "\n".join(self._lines[max(line - _LINES_ABOVE, section.lines.start) - 1 : line - 1])
+        paragraph = " ".join(_OPENS_A_TABLE.sub("", above).rstrip().rpartition("\n\n")[2].split())
+        return [_END_OF_SENTENCE.split(paragraph)[-1][-_NEAR:].lower(), section.heading[:_NEAR].lower()]
 
 
 def _lists_of_what_is_gone(lines: Sequence[str]) -> Iterator[int]:

@@ -24,6 +24,6 @@ def check(job: Job) -> Iterator[Finding]:
     is_own_file = example.has_blanks and not is_page(example.file)  # A page may show the file's name above `#!`.
     whole = "\n" * (example.line > 1) + example.text  # An example lacks the empty lines at the top of its file.
     if is_own_file and "#SBATCH" in whole and _LATE_INTERPRETER.match(whole):
-        message = "sbatch refuses a script whose first line does not name its interpreter."
+        message = "sbatch refuses a script that has lines above its `#!` line."
         fix = "Move the `#!` line to the top."
         yield Finding(Code.BAD_REQUEST, example.file, 1, message, fix, kind="no-interpreter")

@@ -75,6 +75,12 @@ class Recipe:
         return [package for package in self.env.to_install if catalog.framework_of(Requirement(package))]
 
     @property
+    def omitted_suffix(self) -> str:
+        """The end of PyTorch's version, such as `+cu128`, if the page shows it and pip's command leaves it out."""
+        torch = self.env.build_of(catalog.TORCH)
+        return f"+{torch.variant}" if torch and torch.variant and not self.env.index else ""
+
+    @property
     def pip(self) -> Written:
         """The command that installs packages into the environment, and leaves no copy of them in the home folder."""
         launch = self.env.launch
