@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from pooldocs.base.regex import regex
 from pooldocs.pool import catalog
@@ -51,6 +51,7 @@ _BEGINS_A_TITLE = regex(r"\s*(?:#+ |[-*+] |\.\. [\w-]+:: |:*`*\{[\w-]+\} )?")
 _ENDS_A_TITLE = regex(r" *(?:\(.*\))?(?::\s|\n[-=^~]{3})")
 _BULLET = regex(r"( *)(?:[-*+]|[\d#]+[.)]) +")
 _TERM = regex(rf"{_BULLET.pattern}(?:{_MARK}++([\w.-]++):?{_MARK}|([\w.-]*\w)(?= *(?:[:(]|[-\u2013\u2014]+ |[.,;]?$)))")
+_OTHER_THINGS = regex(r"(?i)\b(?:model|device|mode|format|level|branche?|back ?end|variant|data ?(?:set|type))s?\b")
 _SEEMS_MADE_UP = regex(r"[a-z](?=.{3})(?:.*[\d_-].*|\w{2,}mem|\w{2,}gpu)", re.IGNORECASE)
 _NUMBERED_THING = regex(r"(?:node|host|server|worker|gpu|cpu|test|job)\d")
 _NEAR, _NEARBY = 120, 600  # characters
@@ -115,13 +116,16 @@ class Use:
     def terms_of_its_list(self) -> list[str]:
         """The word that each item of its bulleted or numbered list gives or explains, if it is such a word itself.
 
-        An item without such a word counts as an empty one."""
+        An item without such a word counts as an empty one. A list of other things, such as models, gives none."""
         *above, margin = self.text[max(self.start - _NEARBY, 0) : self.start].split("\n")
         rest, *below = self.text[self.start : self.end + _NEARBY].split("\n")
         own = _TERM.match(margin + rest)
         if not own or own.start(own.lastindex or 0) != len(margin):
             return []
         in_the_list = re.compile(rf"\s*$|{own[1]} |{own[1]}{_BULLET.pattern}").match
+        lead_in = next(filterfalse(in_the_list, reversed(above)), "")
+        if _OTHER_THINGS.search(_END_OF_SENTENCE.split(lead_in.strip())[-1]):
+            return []
         lines = [*takewhile(in_the_list, reversed(above)), margin + rest, *takewhile(in_the_list, below)]
         terms = (_TERM.match(line) for line in lines if (bullet := _BULLET.match(line)) and bullet[1] == own[1])
         return [term[2] or term[3] if term else "" for term in terms]

@@ -78,6 +78,8 @@ def test_a_retired_name_is_found(found, text, names):
         "- quick\n- long\n- tiny\n- huge\n- odd",
         "- work\n\nThe sizes are:\n\n- long",
         "- work\n    - long",
+        "The program has two modes:\n\n- `quick`: one pass\n- `long`: ten passes",
+        "## Devices\n\n* accel\n* gpu",
     ],
 )
 def test_an_ordinary_word_is_no_name(found, text):
