@@ -59,7 +59,8 @@ STANDS_STILL = """() => new Promise((done) => {
 def search_for(page, query):
     """Open the search as a reader of this theme does, paste the query, and return the direct links."""
     box = page.get_by_placeholder("Search")
-    opener = '.md-header__button[for="__search"], .md-search__button, .nav-link[data-bs-target="#mkdocs_search_modal"]'
+    on_a_phone = '.md-header__button:is([for="__search"], [data-md-component="search-toggle"])'
+    opener = f'{on_a_phone}, .md-search__button, .nav-link[data-bs-target="#mkdocs_search_modal"]'
     if page.locator(".md-search__button").count():
         expect(box).to_be_attached()  # Zensical makes its search once it has the index.
     page.locator(opener).locator("visible=true").or_(box.locator("visible=true")).first.click()
